@@ -1,0 +1,83 @@
+"""Arguments in; the window or a command out. A command's module is imported only when it is run."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+FILE_HELP = "a path, or the name of a bundled scenario"
+OVERVIEW = "Watch learning automata learn. `treewalk [FILE]` opens the window; the commands below need none."
+
+
+def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = argparse.ArgumentParser(prog="treewalk", description=OVERVIEW)
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, module: str, help: str, *, file: bool = True) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=help, description=help)
+        added.set_defaults(module=module)
+        if file:
+            added.add_argument("file", metavar="FILE", help=FILE_HELP)
+            added.add_argument("--seed", type=int, metavar="S", help="in place of the scenario's")
+        return added
+
+    window = command("window", "gui.launch", "open the window (the default)", file=False)
+    window.add_argument("file", metavar="FILE", nargs="?", help=FILE_HELP)
+
+    command("list", "simulation.commands.listing", "learners with their parameters, and bundled scenarios", file=False)
+
+    run = command("run", "simulation.commands.running", "run without a window, and print a summary")
+    run.add_argument("--runs", type=int, default=1, metavar="N", help="how many seeds, counting up")
+    run.add_argument("--workers", type=int, metavar="W", help="default: one for each core")
+    run.add_argument("--json", action="store_true", help="print one JSON object")
+
+    trace = command("trace", "simulation.commands.tracing", "steps A+1 to A+N, one JSON object a line")
+    trace.add_argument("--from", dest="after", type=int, default=0, metavar="A")
+    trace.add_argument("--steps", type=int, required=True, metavar="N")
+
+    render = command("render", "gui.render", "the view at one step, as a picture; needs no display")
+    render.add_argument("--step", type=int, metavar="N", help="default: where a recording was saved, else 0")
+    render.add_argument("-o", "--output", required=True, metavar="OUT", help="the extension picks the format")
+    render.add_argument("--size", default="1600x900", metavar="WxH")
+    render.add_argument("--theme", choices=("light", "dark"), default="light")
+    return parser, list(commands.choices)
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if words is None else words)
+    parser, commands = build_parser()
+    if not words or words[0] not in (*commands, "-h", "--help", "--version"):
+        words.insert(0, "window")
+    arguments = parser.parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise refuse Greek letters
+    try:
+        return _dispatch(arguments)
+    except KeyboardInterrupt:
+        print("\nInterrupted.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again on its way out
+        return 0
+
+
+def _dispatch(arguments: argparse.Namespace) -> int:
+    from simulation import InputError, __version__
+
+    if arguments.version:
+        print(f"treewalk {__version__}")
+        return 0
+    try:
+        if arguments.module.startswith("gui."):
+            importlib.import_module("gui.system").prepare(needs_display=arguments.module == "gui.launch")
+        return importlib.import_module(arguments.module).command(arguments) or 0
+    except InputError as error:
+        print(f"treewalk: {error}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

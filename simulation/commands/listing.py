@@ -1,0 +1,19 @@
+"""treewalk list"""
+
+from argparse import Namespace
+
+from resources import bundled
+from simulation.files import read_toml
+from simulation.learners import LEARNERS
+
+
+def command(arguments: Namespace) -> None:
+    print("Learners")
+    for learner in LEARNERS.values():
+        print(f"\n  {learner.name} ({learner.problem}): {learner.summary}")
+        for parameter in learner.parameters:
+            print(f"      {parameter.name} = {parameter.default}: {parameter.allowed}. {parameter.help}")
+    print("\nScenarios\n")
+    for name, path in bundled("scenarios").items():
+        print(f"  {name:<24}{read_toml(path)['title']}")
+    print(f"\nBundled rewards: {', '.join(bundled('rewards'))}")

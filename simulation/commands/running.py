@@ -1,0 +1,70 @@
+"""treewalk run"""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+
+import numpy as np
+
+from simulation.commands.progress import Meter, remark
+from simulation.experiments.ensemble import Ensemble
+from simulation.experiments.lab import Lab
+from simulation.problems import Actions
+from simulation.scenario import Scenario, load
+
+
+def scenario_of(arguments: Namespace) -> Scenario:
+    scenario = load(arguments.file)
+    for solo in scenario.solos():
+        remark(solo.caution)
+    return scenario if arguments.seed is None else scenario.with_seed(arguments.seed)
+
+
+def command(arguments: Namespace) -> None:
+    scenario = scenario_of(arguments)
+    with Lab(arguments.workers, Meter()) as lab:
+        ensembles = lab.compare(scenario, arguments.runs)
+    if scenario.with_limit() is not scenario and any(_reached_limit(each) for each in ensembles):
+        stop = scenario.with_limit().stop
+        limit = f"{stop.steps:,} steps" if stop.steps else f"{stop.queries:,} queries"
+        remark(f"Stopped after {limit}, since the scenario sets no limit in [stop].")
+    if arguments.json:
+        first, *rivals = (each.summary() for each in ensembles)
+        print(json.dumps({**first, **({"rivals": rivals} if rivals else {})}))
+    else:
+        blocks = zip(scenario.labels(), ensembles, strict=True)
+        print("\n\n".join("\n  ".join(_describe(label, ensemble)) for label, ensemble in blocks))
+
+
+def _reached_limit(ensemble: Ensemble) -> bool:
+    return not ensemble.scenario.stop.on_convergence or len(ensemble.convergence_steps) < ensemble.runs
+
+
+def _describe(label: str, ensemble: Ensemble) -> Iterator[str]:
+    scenario, runs, found = ensemble.scenario, ensemble.runs, ensemble.statistics()
+    yield f"{label}: " + (f"seed {scenario.seed}" if runs == 1 else f"{runs:,} runs from seed {scenario.seed}")
+
+    def mean(name: str) -> str:
+        return (
+            f"{found[f'{name}_mean']:,.0f}"
+            if runs == 1
+            else f"{found[f'{name}_mean']:,.1f} (std {found[f'{name}_std']:,.1f})"
+        )
+
+    yield f"steps        {mean('steps')}"
+    if ensemble.can_converge:
+        when = f", at step {mean('convergence_steps')}" if found["converged"] else ""
+        yield f"converged    {found['converged']:,} of {runs:,}{when}"
+        low, high = ensemble.accuracy_interval
+        yield f"accuracy     {ensemble.accuracy:.2%}" + f" (95% interval {low:.2%} to {high:.2%})" * (runs > 1)
+    if isinstance(scenario.environment, Actions):
+        wins = np.array(ensemble.summary()["wins"])
+        for action in np.argsort(-wins, kind="stable")[: min(5, np.count_nonzero(wins))]:
+            yield f"result       {scenario.environment.action_name(action)}" + f": {wins[action]:,} runs" * (runs > 1)
+    else:
+        yield f"queries      {found['queries_mean']:,.1f}"
+        yield f"estimate     {found['estimate_mean']:.6f}"
+        yield f"mean error   {found['error_mean']:.6f}"
+    if found["converged"] and scenario.learner.claim:
+        yield f"meaning      {scenario.learner.claim(scenario.values)}"
+    yield f"time         {ensemble.seconds:.3f} s"

@@ -1,0 +1,171 @@
+"""Takes snapshots of a session."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from simulation.debugger.replay import Replay, finish
+from simulation.debugger.session import Session
+from simulation.debugger.snapshot import Convergence, Frame, Snapshot, Truth
+from simulation.learner import Readings
+from simulation.notes import ANSWER, Note
+from simulation.problems.line import P_COLUMN, TARGET_COLUMN
+from simulation.tree import ROOT, Floats, Ids, fold_up
+
+STEPS_AHEAD = 4
+HISTORY_POINTS = 128
+NO_IDS = np.zeros(0, np.int64)
+_LEVELS_UP = np.arange(21)
+
+
+class _Pose(NamedTuple):
+    """The part of a snapshot that differs between the start of a step and its end."""
+
+    readings: Readings
+    node: int
+    estimate: float
+    moves: dict[int, float]
+
+
+class Camera:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._lenses = [_LaneCamera(lane) for lane in session.lanes]
+
+    def take(self, wanted: Sequence[Ids] = (), *, with_before: bool = False) -> Frame:
+        """`wanted` has the nodes that each lane's view shows. The learner's own branch is always added."""
+        session = self.session
+        lanes = tuple(
+            lens.take(
+                wanted[index] if index < len(wanted) else NO_IDS,
+                session.now,
+                session.phase if index == session.focus else None,
+                with_before and index == session.focus,
+            )
+            for index, lens in enumerate(self._lenses)
+        )
+        marks = (session.breakpoints, session.bookmarks, session.interventions, session.can_undo)
+        position = (session.focus, session.now, session.frontier)
+        return Frame(session.scenario, lanes, *position, *marks, session.fingerprint())
+
+
+class _LaneCamera:
+    def __init__(self, lane: Replay) -> None:
+        self.lane, self.run = lane, lane.run
+        self._is_line = lane.run.scenario.environment.kind == "line"
+        self._best_below: dict[int, Floats] = {}
+        self._truth_version = 0
+        self._history: dict[int, float] = {}
+        self._history_key: object = None
+        self._before: tuple[object, _Pose] | None = None
+
+    def take(self, wanted: Ids, now: int, phase: int | None, with_before: bool) -> Snapshot:
+        lane, run, state = self.lane, self.run, self.run.machine.run
+        notes = run.notes if run.step else ()
+        ids = self._ids(wanted, notes)
+        pose = self._pose(ids)
+        unfinished = phase is not None and phase < len(notes) - 1
+        before = self._pose_before(ids, now) if run.step and (unfinished or with_before) else None
+        if unfinished and before and phase is not None:
+            pose = before._replace(readings=self._revealed(before.readings, pose.readings, ids, notes, phase))
+        samples = lane.samples_around(lane.recent_span, STEPS_AHEAD)
+        shown = int(samples["step"].searchsorted(run.step + (not unfinished)))
+        era, truth = int(state["era"]), run.machine.truth
+        if not self._is_line:
+            pose.readings["truth"] = self._best_rewards(era)[ids]
+        has_converged = 0 < state["converged_step"] <= run.step - unfinished
+        return Snapshot(
+            scenario=run.scenario,
+            values=lane.intervener.values,
+            step=run.step,
+            queries=run.queries,
+            notes=notes,
+            phase=phase,
+            ids=ids,
+            readings=pose.readings,
+            node=pose.node,
+            estimate=pose.estimate,
+            moves=pose.moves,
+            truth=Truth(truth[era, TARGET_COLUMN], truth[era, P_COLUMN], int(run.machine.best[era])),
+            convergence=self._convergence() if has_converged else None,
+            recent=samples[:shown],
+            upcoming=samples[shown:],
+            whole=lane.whole_run(),
+            node_history=self._node_history(),
+            before=before.readings if before else None,
+        )
+
+    def _convergence(self) -> Convergence:
+        state = self.run.machine.run
+        step, queries, action, is_right = state[["converged_step", "converged_queries", "result", "is_right"]].item()
+        return Convergence(step, queries, action, bool(is_right))
+
+    def _ids(self, wanted: Ids, notes: tuple[Note, ...]) -> Ids:
+        """The wanted nodes, and each branch that the last step touched with all that hangs directly off it."""
+        m, depth = self.run.machine, self.run.scenario.depth
+        tips = {ROOT, int(m.s["node"]), int(self.lane.tape.plan["watched"])}
+        if self._is_line:
+            tips.add(int(self.lane.samples_around(1)["node"][0]))
+        else:
+            tips.update((1 << depth) + int(note.a) for note in notes if note.kind == ANSWER)
+        branches = (np.array(list(tips))[:, None] >> _LEVELS_UP).ravel()
+        ids = np.unique(np.concatenate([wanted, branches, 2 * branches, 2 * branches + 1]))
+        return ids[(ids >= ROOT) & (ids < 2 << depth)]
+
+    def _pose(self, ids: Ids) -> _Pose:
+        m, learner = self.run.machine, self.run.learner
+        moves = learner.moves(m.s, m.nodes, self._says_right) if learner.moves else {}
+        return _Pose(self.run.read(ids), int(m.s["node"]), self.run.estimate, moves)
+
+    def _says_right(self, x: float) -> float:
+        m = self.run.machine
+        is_due = m.run["step"] >= m.run["switch_step"] or m.run["queries"] >= m.run["switch_query"]
+        row = m.truth[(m.run["era"] + is_due) % len(m.truth)]
+        return float(row[P_COLUMN] if row[TARGET_COLUMN] >= x else 1 - row[P_COLUMN])
+
+    def _pose_before(self, ids: Ids, now: int) -> _Pose:
+        key = (self.run.step, ids.tobytes(), self.lane.interventions)
+        if not self._before or self._before[0] != key:
+            finish(self.lane.seek(self.lane.previous))
+            self._before = (key, self._pose(ids))
+            finish(self.lane.seek(now))
+        return self._before[1]
+
+    def _revealed(self, before: Readings, after: Readings, ids: Ids, notes: tuple[Note, ...], phase: int) -> Readings:
+        """Each reading turns new at the nodes that its phases have named so far, and everywhere after the last."""
+        phases, mixed = self.run.learner.phases, {}
+        for name in after:
+            revealing = [
+                at for at, note in enumerate(notes) if note.kind != ANSWER and name in phases[note.kind].reveals
+            ]
+            named = [notes[at].node for at in revealing if at <= phase]
+            mixed[name] = (after if revealing and revealing[-1] <= phase else before)[name].copy()
+            touched = np.isin(ids | 1, [node | 1 for node in named])
+            mixed[name][touched] = after[name][touched]
+        return mixed
+
+    def _best_rewards(self, era: int) -> Floats:
+        if self._truth_version != self.lane.intervener.truth_version:
+            self._best_below, self._truth_version = {}, self.lane.intervener.truth_version
+        if era not in self._best_below:
+            self._best_below[era] = fold_up(self.run.machine.truth[era], np.maximum)
+        return self._best_below[era]
+
+    def _node_history(self) -> tuple[Floats, Floats] | None:
+        """The watched node's value at some of the checkpoints, then at each recent step."""
+        lane, node = self.lane, int(self.lane.tape.plan["watched"])
+        if not node:
+            return None
+        known = self._history if self._history_key == (node, lane.interventions) else {}
+        grid, recent = lane.checkpoints.grid, lane.samples_around(lane.recent_span)
+        stride, first_recent = int(grid.head["stride"]), int(recent[lane.unit][0])
+        rows = min(int(grid.head["length"]), (first_recent - 1) // stride)
+        every = 1 << (max(rows, 0) // HISTORY_POINTS).bit_length()
+        self._history_key, self._history = (node, lane.interventions), {}
+        for row in range(every, rows + 1, every):
+            if (value := known.get(row * stride)) is None:
+                value = self.run.read(np.array([node]), self.run.machine_in(grid.rows[row - 1]))["value"][0]
+            self._history[row * stride] = value
+        moments, values = list(self._history), list(self._history.values())
+        return np.concatenate([moments, recent[lane.unit]]), np.concatenate([values, recent["watched"]])

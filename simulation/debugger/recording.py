@@ -1,0 +1,123 @@
+"""A saved moment: the scenario, what was done to it, and where the user stood. Opening one replays it."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from simulation.debugger.breakpoints import KINDS, Breakpoint
+from simulation.debugger.interventions import Intervention
+from simulation.debugger.replay import Work
+from simulation.debugger.session import Bookmark, Session
+from simulation.debugger.snapshot import Frame
+from simulation.errors import InputError
+from simulation.files import read_toml, write_toml
+from simulation.parameters import MAX_COUNT, MAX_DEPTH, Parameter, Values, check_table, count
+from simulation.scenario import MAX_LEARNERS, Scenario, locate, refuse_newer
+from simulation.version import __version__
+
+FORMAT = 1
+_AT = count("at", "At", None, "A reading of the clock.", low=0)
+_VALUE = Parameter("value", "Value", 0.0, "", high=MAX_COUNT)
+_POSITION = (
+    count("format", "Format", FORMAT, "The version of the recording format."),
+    Parameter("version", "Version", "", "The Treewalk that wrote it.", str),
+    replace(_AT, default=0),
+    count("phase", "Phase", None, "How far into the step.", low=-1),
+    count("focus", "Focus", 0, "The learner in focus.", 0, MAX_LEARNERS - 1),
+    Parameter("fingerprint", "Fingerprint", "", "A hash of the run's state at that moment.", str),
+)
+_LISTS: dict[str, tuple[type, tuple[Parameter, ...]]] = {
+    "interventions": (
+        Intervention,
+        (_AT, Parameter("what", "", None, "", str), _VALUE, count("index", "", 0, "", 0), count("era", "", 0, "", 0)),
+    ),
+    "breakpoints": (
+        Breakpoint,
+        (
+            Parameter("kind", "", None, "", choices=tuple(KINDS)),
+            count("node", "", 1, "", high=(2 << MAX_DEPTH) - 1),
+            _VALUE,
+            Parameter("enabled", "", True, "", bool),
+        ),
+    ),
+    "bookmarks": (Bookmark, (_AT, Parameter("label", "", "", "", str))),
+}
+
+
+@dataclass(frozen=True)
+class Recording:
+    scenario: Scenario
+    at: int = 0
+    phase: int | None = None
+    focus: int = 0
+    interventions: tuple[Intervention, ...] = ()
+    breakpoints: tuple[Breakpoint, ...] = ()
+    bookmarks: tuple[Bookmark, ...] = ()
+    fingerprint: str = ""
+    version: str = __version__
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Recording":
+        marks = (frame.interventions, frame.breakpoints, frame.bookmarks)
+        return cls(frame.scenario, frame.now, frame.lane.phase, frame.focus, *marks, frame.fingerprint)
+
+    @classmethod
+    def parse(cls, document: Values, folder: Path) -> "Recording":
+        """A plain scenario is a recording of its start."""
+        table = document.get("recording", {})
+        refuse_newer(table.get("format") if isinstance(table, dict) else None, FORMAT)
+        values = check_table(table, _POSITION, "recording", _LISTS)
+        del values["format"]
+        scenario = Scenario.parse({key: value for key, value in document.items() if key != "recording"}, folder)
+        if values["focus"] >= len(scenario.entrants):
+            raise InputError("recording.focus names a learner that the scenario does not have.", "focus")
+        recording = cls(scenario, **values, **{key: _parse_list(table, key) for key in _LISTS})
+        for change in recording.interventions:
+            change.check(scenario)
+        for breakpoint in recording.breakpoints:
+            breakpoint.check(scenario.solos()[recording.focus])
+        return replace(recording, interventions=tuple(sorted(recording.interventions, key=lambda each: each.at)))
+
+    def as_document(self) -> Values:
+        position = {"format": FORMAT, **{each.name: getattr(self, each.name) for each in _POSITION[1:]}}
+        lists = {key: [asdict(entry) for entry in getattr(self, key)] for key in _LISTS}
+        table = {key: value for key, value in (position | lists).items() if value not in (None, [], "")}
+        return {**self.scenario.as_document(), "recording": table}
+
+    def save(self, path: str | Path) -> None:
+        write_toml(Path(path), self.as_document())
+
+    def session(self) -> Session:
+        """A session at its start, with everything in place for `resume`."""
+        session = Session(self.scenario)
+        session.focus, session.breakpoints, session.bookmarks = self.focus, self.breakpoints, self.bookmarks
+        session.set_interventions(self.interventions)
+        return session
+
+    def resume(self, session: Session) -> Work[str]:
+        """Replay to the saved moment. Returns a warning if the run is not the one that was saved, else ''."""
+        yield from session.seek(self.at)
+        if self.phase is not None and self.at:
+            session.phase = min(self.phase, len(session.lane.run.notes) - 1)
+        if self.fingerprint in ("", session.fingerprint()):
+            return ""
+        return (
+            f"This run does not replay as it was saved (by Treewalk {self.version}; this is {__version__}). "
+            "A rule has changed since, or the file was edited."
+        )
+
+
+def _parse_list(table: Values, key: str) -> tuple[Any, ...]:
+    kind, parameters = _LISTS[key]
+    entries = table.get(key, [])
+    if not isinstance(entries, list):
+        raise InputError(f"recording.{key} must be a list of tables.", key)
+    rows = [check_table(entry, parameters, f"recording.{key}") for entry in entries]
+    for name in (name for row in rows for name, value in row.items() if value is None):
+        raise InputError(f"recording.{key}: an entry lacks '{name}'.", name)
+    return tuple(kind(**row) for row in rows)
+
+
+def load_recording(name: str | Path) -> Recording:
+    path = locate(name)
+    return Recording.parse(read_toml(path), path.parent)

@@ -1,0 +1,261 @@
+"""Everything that a user does to a run in the window: play, go back, search, intervene. A race is several lanes."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from simulation.debugger.breakpoints import KINDS, SILENT, Alarm, Breakpoint, possible_kinds
+from simulation.debugger.interventions import Intervention
+from simulation.debugger.replay import Replay, Work, finish
+from simulation.engine.machine import NEVER
+from simulation.errors import InputError
+from simulation.events import CONVERGED
+from simulation.notes import ANSWER
+from simulation.scenario import Scenario
+
+SEARCH_HORIZON = 10**8
+
+
+class Reason(Enum):
+    BREAKPOINT = auto()
+    CONVERGED = auto()
+    LIMIT = auto()
+    NOT_FOUND = auto()
+
+
+@dataclass(frozen=True)
+class Halt:
+    """Why the run came to rest."""
+
+    reason: Reason
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    at: int
+    label: str = ""
+
+
+class Session:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        solos = scenario.solos()
+        self.lanes = [Replay(solo, lane, len(solos)) for lane, solo in enumerate(solos)]
+        self.focus = 0
+        """The lane that phases, breakpoints and the inspector are about."""
+        self.now = 0
+        self.phase: int | None = None
+        """How far into the last step the views have been taken; None once all of it shows."""
+        self.breakpoints: tuple[Breakpoint, ...] = ()
+        self.bookmarks: tuple[Bookmark, ...] = ()
+        self.interventions: tuple[Intervention, ...] = ()
+        self._undo: list[tuple[tuple[Intervention, ...], int, int]] = []
+
+    @property
+    def lane(self) -> Replay:
+        return self.lanes[self.focus]
+
+    @property
+    def frontier(self) -> int:
+        return max(self.now, min(lane.frontier for lane in self.lanes))
+
+    @property
+    def rate(self) -> float:
+        """Clock ticks a second, flat out."""
+        return 1 / sum(1 / max(lane.rate, 1) for lane in self.lanes)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo or self.interventions)
+
+    def fingerprint(self) -> str:
+        """A hash of what the learners have done so far. It does not depend on how their memory is laid out."""
+        digest = hashlib.sha256()
+        for lane in self.lanes:
+            m = lane.run.machine
+            counts = [int(m.run[name]) for name in ("step", "queries", "rewards", "jumps", "changes", "rng")]
+            measures = [f"{number:.9g}" for number in (m.run["estimate_sum"], lane.samples_around(0)["measure"][0])]
+            digest.update(repr((counts, int(m.s["rng"]), int(m.s["node"]), measures)).encode())
+        return digest.hexdigest()[:16]
+
+    def seek(self, moment: int, *, settle: bool = False) -> Work[None]:
+        """If this is given up, `restore` must follow."""
+        moment = max(moment, 0)
+        for done, lane in enumerate(self.lanes):
+            for fraction in lane.seek(moment, settle=settle):
+                yield (done + fraction) / len(self.lanes)
+        self.now, self.phase = moment, None
+
+    def restore(self, *, settle: bool = False) -> Work[None]:
+        """Bring every lane to the present position."""
+        phase = self.phase
+        yield from self.seek(self.now, settle=settle)
+        self.phase = phase
+
+    def play(self, ticks: int) -> Halt | None:
+        """Go forward, unless a breakpoint, convergence or the scenario's limit comes first."""
+        lead, stop, alarm = self.lane, self.scenario.stop, Alarm.of(self.breakpoints)
+        step_limit = stop.steps if stop.steps and stop.steps > lead.run.step else NEVER
+        query_limit = stop.queries if stop.queries and stop.queries > lead.run.queries else NEVER
+        awaits_convergence = stop.on_convergence and not self._all_converged()
+        until, halt = self.now + ticks, None
+        while True:
+            for lane in sorted(self.lanes, key=lambda lane: lane is not lead):
+                own = alarm if lane is lead else SILENT
+                armed = own._replace(stop_on=own.stop_on | CONVERGED * awaits_convergence)
+                hit = lane.play(until, armed, *((step_limit, query_limit) if lane is lead else ()))
+                if hit & own.stop_on:
+                    until, halt = lane.clock, self._broke_on(alarm, hit)
+                elif lane is lead and (lead.run.step >= step_limit or lead.run.queries >= query_limit):
+                    until, halt = lead.clock, Halt(Reason.LIMIT)
+            if awaits_convergence and self._all_converged():
+                last = max(lane.converged_at or 0 for lane in self.lanes)
+                if last <= until:
+                    until, halt = last, Halt(Reason.CONVERGED)
+            if all(lane.clock >= until for lane in self.lanes):
+                break
+        finish(self.seek(until))
+        return halt
+
+    def _all_converged(self) -> bool:
+        return all(lane.converged_at and lane.converged_at <= lane.clock for lane in self.lanes)
+
+    def _broke_on(self, alarm: Alarm, hit: int) -> Halt:
+        names = " and ".join(each.describe(self.lane.run.scenario) for each in alarm.culprits(hit))
+        return Halt(Reason.BREAKPOINT, f"Stopped at step {self.lane.run.step:,}, on {names}.")
+
+    def step(self, direction: int) -> Work[None]:
+        """One step on or back. Going on from inside a step completes it."""
+        if direction < 0:
+            yield from self.seek(self.lane.previous)
+        elif self.phase is None:
+            yield from self.lane.seek(self.lane.clock + 1)
+            yield from self.seek(self.lane.clock)
+        self.phase = None
+
+    def step_phase(self, direction: int) -> Work[None]:
+        last = len(self.lane.run.notes) - 1
+        wanted = (last if self.phase is None else self.phase) + direction
+        if 0 <= wanted <= last:
+            self.phase = wanted
+            return
+        self.phase = None
+        yield from self.step(direction)
+        if self.now:
+            self.phase = 0 if direction > 0 else len(self.lane.run.notes) - 1
+
+    def find(self, breakpoints: tuple[Breakpoint, ...], direction: int) -> Work[Halt]:
+        """Go to the next or previous moment at which one of the breakpoints is met, or stay."""
+        lane, scenario = self.lane, self.lane.run.scenario
+        wanted = " or ".join(each.describe(scenario) for each in breakpoints if each.enabled)
+        if not wanted:
+            return Halt(Reason.NOT_FOUND, "There is no breakpoint to look for.")
+        alarm = Alarm.of(each for each in breakpoints if each.kind in possible_kinds(scenario))
+        if not alarm.armed:
+            return Halt(Reason.NOT_FOUND, f"This run cannot have {wanted}.")
+        found: int | None
+        if direction < 0:
+            found, where = (yield from lane.find_previous(alarm)), "before this step"
+        else:
+            found, searched = yield from self._find_ahead(alarm)
+            where = f"from here to {'query' if self.scenario.is_race else 'step'} {searched:,}"
+        if found is None:
+            yield from self.restore()
+            return Halt(Reason.NOT_FOUND, f"Looked for {wanted} {where}, and found none.")
+        yield from self.seek(found)
+        return Halt(Reason.BREAKPOINT, f"Found {wanted} at step {lane.run.step:,}.")
+
+    def _find_ahead(self, alarm: Alarm) -> Work[tuple[int | None, int]]:
+        """Looks as far as playing would go: to the scenario's limit or to convergence, if they lie ahead."""
+        stop, lane = self.scenario.stop, self.lane
+        limit = (stop.queries if self.scenario.is_race else stop.steps) or 0
+        steps = [int(each.value) for each in alarm.armed if each.kind == "step" and each.value > lane.run.step]
+        horizon = max([limit if limit > self.now else self.now + SEARCH_HORIZON, self.frontier, *steps])
+        ends = stop.on_convergence and not steps and not self.scenario.is_race
+        reached, hit = yield from lane.find_next(alarm._replace(stop_on=alarm.stop_on | CONVERGED * ends), horizon)
+        return (reached if hit & alarm.stop_on else None), reached
+
+    def jump_to(self, kind: str, direction: int) -> Work[Halt]:
+        assert KINDS[kind].event
+        return self.find((Breakpoint(kind),), direction)
+
+    def intervene(self, what: str, value: float, index: int = 0, *, continues: bool = False) -> Work[None]:
+        """Change something now; what was to come is dropped. `continues` joins it to the last change, for undoing."""
+        era = int(self.lane.run.machine.run.era) if what in ("target", "rewards") else 0
+        change = Intervention(self.now, what, value, index, era).check(self.scenario)
+        yield from self._amend(change, continues, self.now)
+
+    def _amend(self, change: Intervention, continues: bool, then_at: int) -> Work[None]:
+        earlier = tuple(
+            each
+            for each in self.interventions
+            if each.key != change.key
+            and (each.at < change.at or (each.at == change.at and (each.what != "answer" or change.what == "answer")))
+            and not (each.what == change.what == "answer" and each.index > change.index)
+        )
+        if not (continues and self._undo):
+            self._undo.append((self.interventions, change.at, self.frontier))
+        self.set_interventions((*earlier, change))
+        yield from self.seek(then_at)
+
+    def set_interventions(self, interventions: tuple[Intervention, ...]) -> None:
+        self.interventions = interventions
+        for lane in self.lanes:
+            lane.rewrite(interventions)
+
+    def undo(self) -> Work[None]:
+        """Take back the last intervention, and go to where it was made. The future it replaced comes back."""
+        if not self.can_undo:
+            return
+        stored = (self.interventions[:-1], self.interventions[-1].at, 0) if not self._undo else self._undo.pop()
+        interventions, self.now, frontier = stored
+        self.phase = None
+        self.set_interventions(interventions)
+        moment = self.now
+        for lane in self.lanes:
+            yield from lane.seek(max(frontier, moment))
+        yield from self.seek(moment)
+
+    def open_question(self) -> int | None:
+        """The index of the first answer in the last step that nobody gave by hand."""
+        given = {each.index for each in self.interventions if each.what == "answer"}
+        notes = enumerate(self.lane.run.notes)
+        return next((at for at, note in notes if note.kind == ANSWER and note.node not in given), None)
+
+    def pose_question(self) -> Work[None]:
+        """Rest just before the next answer that the user has not given, showing what the learner has done so far."""
+        if self.scenario.is_race:
+            raise InputError("You can be the environment for one learner only, not for a race.")
+        while self.phase is None or (question := self.open_question()) is None:
+            yield from self.seek(self.now + 1)
+            self.phase = -1
+        self.phase = question - 1
+
+    def answer(self, answer: int) -> Work[None]:
+        """Answer the question that is open. The step then shows up to its next question, or whole."""
+        yield from self.pose_question()
+        assert self.phase is not None
+        query = self.lane.run.notes[self.phase + 1].node
+        yield from self._amend(Intervention(self.now - 1, "answer", answer, query), False, self.now)
+        if (question := self.open_question()) is not None:
+            self.phase = question - 1
+
+    def select(self, lane: int, node: int) -> Work[None]:
+        """Put the focus on a lane, and follow the history of one of its nodes (0 for none)."""
+        if lane != self.focus:
+            self.focus, self.phase = lane, None
+            depth = self.lane.run.scenario.depth
+            self.breakpoints = tuple(each for each in self.breakpoints if not each.node >> (depth + 1))
+        self.lane.watch(node)
+        yield from self.restore()
+
+    def toggle_bookmark(self, label: str = "") -> None:
+        others = tuple(mark for mark in self.bookmarks if mark.at != self.now)
+        added = (Bookmark(self.now, label),) if label or others == self.bookmarks else ()
+        self.bookmarks = tuple(sorted((*others, *added), key=lambda mark: mark.at))
+
+    def add_breakpoint(self, breakpoint: Breakpoint) -> None:
+        breakpoint.check(self.lane.run.scenario)
+        others = (each for each in self.breakpoints if replace(each, enabled=True) != breakpoint)
+        self.breakpoints = (*others, breakpoint)

@@ -1,0 +1,113 @@
+"""What the views are given: immutable, and sized to the screen rather than to the tree or the run."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from simulation.debugger.breakpoints import Breakpoint
+from simulation.debugger.interventions import Intervention
+from simulation.debugger.session import Bookmark
+from simulation.jit import Records
+from simulation.learner import Readings
+from simulation.notes import ANSWER, Note, Role
+from simulation.parameters import Values
+from simulation.scenario import Scenario
+from simulation.tree import Floats, Ids
+
+
+class Convergence(NamedTuple):
+    step: int
+    queries: int
+    action: int
+    """Counted from 0."""
+    is_right: bool
+
+
+class Truth(NamedTuple):
+    """The environment at this moment."""
+
+    target: float
+    p: float
+    best_action: int
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """One learner at one moment, which may lie inside a step."""
+
+    scenario: Scenario
+    values: Values
+    step: int
+    queries: int
+    notes: tuple[Note, ...]
+    """All of the last step."""
+    phase: int | None
+    """The last note that shows: -1 for none yet, None for the step as a whole."""
+    ids: Ids
+    """The nodes that were read, in order."""
+    readings: Readings
+    """By name, a value for each of `ids`. Actions also have `truth`, the best true reward below a node."""
+    node: int
+    """The walker's node, or the pursued leaf, or 0."""
+    estimate: float
+    moves: dict[int, float]
+    truth: Truth
+    convergence: Convergence | None
+    recent: Records
+    """A sample for each of the last steps that show whole."""
+    upcoming: Records
+    whole: Records
+    node_history: tuple[Floats, Floats] | None
+    """Moments, and the selected node's value at each."""
+    before: Readings | None
+    """The readings before the last step, where they were asked for."""
+
+    @property
+    def shown(self) -> tuple[Note, ...]:
+        return self.notes if self.phase is None else self.notes[: self.phase + 1]
+
+    def role(self, note: Note) -> Role | None:
+        return None if note.kind == ANSWER else self.scenario.learner.phases[note.kind].role
+
+    def last(self, role: Role | None) -> Note | None:
+        """The latest note of a role that shows; None stands for the environment's answers."""
+        return next((note for note in reversed(self.shown) if self.role(note) is role), None)
+
+    def rows(self, ids: Ids) -> tuple[Ids, np.ndarray]:
+        """Where the nodes are in the readings, and which of them were read at all."""
+        rows = np.minimum(self.ids.searchsorted(ids), len(self.ids) - 1)
+        return rows, self.ids[rows] == ids
+
+    def at(self, node: int, readings: Readings | None = None) -> dict[str, Floats]:
+        """One node's readings, without those that it lacks."""
+        row = int(self.ids.searchsorted(node))
+        if row == len(self.ids) or self.ids[row] != node:
+            return {}
+        found = {name: column[row] for name, column in (readings or self.readings).items()}
+        return {name: value for name, value in found.items() if value.ndim or value == value}
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A whole session at one moment."""
+
+    scenario: Scenario
+    lanes: tuple[Snapshot, ...]
+    focus: int
+    now: int
+    frontier: int
+    breakpoints: tuple[Breakpoint, ...]
+    bookmarks: tuple[Bookmark, ...]
+    interventions: tuple[Intervention, ...]
+    can_undo: bool
+    fingerprint: str
+
+    @property
+    def lane(self) -> Snapshot:
+        return self.lanes[self.focus]
+
+    @property
+    def clock(self) -> str:
+        """The samples' field that `now` is a reading of."""
+        return "queries" if self.scenario.is_race else "step"

@@ -1,0 +1,1 @@
+"""The compiled core: one run's memory, and the loops that step it."""

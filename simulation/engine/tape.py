@@ -1,0 +1,115 @@
+"""The stepping loop with a recorder attached: samples for the plots, and checkpoints for going back.
+
+Recording is compiled too, so that a frame's worth of steps runs without once needing the interpreter's lock.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simulation.engine.machine import NEVER, SAMPLE, Machine, Words, record_type
+from simulation.engine.readings import take_sample
+from simulation.engine.stepping import take_steps
+from simulation.engine.watches import any_fires
+from simulation.jit import Record, Records, rule
+
+GRID = record_type(("stride", int), ("length", int))
+PLAN = record_type(
+    ("by_queries", int),
+    ("until", int),
+    ("step_limit", int),
+    ("query_limit", int),
+    ("stop_on", int),
+    ("detail_from", int),  # from this moment on, every step is traced and sampled
+    ("records", int),  # whether the grids are extended
+    ("watched", int),
+    ("passes_hits", int),  # whether to go on after a hit, so as to find the last one
+    ("last_hit", int),
+)
+
+
+class Grid(NamedTuple):
+    """Rows taken at the moments stride, 2·stride, ... When it is full, every other row goes and the stride doubles."""
+
+    head: Record
+    rows: Words
+
+    @classmethod
+    def empty(cls, capacity: int, words: int) -> "Grid":
+        grid = cls(np.zeros(1, GRID)[0], np.empty((capacity, words), np.uint64))
+        grid.clear()
+        return grid
+
+    def clear(self) -> None:
+        self.head.length, self.head.stride = 0, 1 if len(self.rows) else NEVER
+
+    def forget_from(self, moment: int) -> None:
+        self.head.length = min(self.head.length, max(moment - 1, 0) // self.head.stride)
+
+
+class Tape(NamedTuple):
+    plan: Record
+    samples: Grid
+    checkpoints: Grid
+    recent: Records
+    """A ring of samples, one for each step."""
+    sample: Record
+    sample_words: Words
+
+    @classmethod
+    def empty(cls, samples: int, checkpoints: Grid, recent: int) -> "Tape":
+        scratch, ring = np.zeros(1, SAMPLE), np.zeros(recent, SAMPLE)
+        ring["step"] = -1
+        words = scratch.view(np.uint64)
+        return cls(np.zeros(1, PLAN)[0], Grid.empty(samples, words.size), checkpoints, ring, scratch[0], words)
+
+
+@rule
+def copy_words(source: Words, target: Words) -> None:
+    for at in range(source.size):
+        target[at] = source[at]
+
+
+@rule
+def _due(grid: Grid) -> int:
+    return (grid.head.length + 1) * grid.head.stride
+
+
+@rule
+def _extend(grid: Grid, now: int, row: Words) -> None:
+    while now >= _due(grid):
+        if grid.head.length < len(grid.rows):
+            copy_words(row, grid.rows[grid.head.length])
+            grid.head.length += 1
+        else:
+            grid.head.length //= 2
+            grid.head.stride *= 2
+            for kept in range(grid.head.length):
+                copy_words(grid.rows[2 * kept + 1], grid.rows[kept])
+
+
+def play(m: Machine, tape: Tape, watches: Records) -> int:
+    """Step as the tape's plan says. Returns the events that stopped it early, or 0."""
+    plan, run = tape.plan, m.run
+    any_fires(m, watches)
+    hit = 0
+    while True:
+        now = run.queries if plan.by_queries else run.step
+        detailed = now >= plan.detail_from
+        if detailed or (plan.records and now >= _due(tape.samples)):
+            take_sample(m, tape.sample, plan.watched)
+        if detailed:
+            tape.recent[run.step % tape.recent.size] = tape.sample
+        goal = now + 1 if detailed else min(plan.until, plan.detail_from)
+        if plan.records:
+            _extend(tape.samples, now, tape.sample_words)
+            _extend(tape.checkpoints, now, m.memory)
+            goal = min(goal, _due(tape.samples), _due(tape.checkpoints))
+        if hit or now >= plan.until or run.step >= plan.step_limit or run.queries >= plan.query_limit:
+            return hit
+        m.trace.on, m.trace.length = detailed, 0
+        until_step = min(plan.step_limit, NEVER if plan.by_queries else goal)
+        until_queries = min(plan.query_limit, goal if plan.by_queries else NEVER)
+        hit = take_steps(m, until_step, until_queries, plan.stop_on, watches)
+        if hit and plan.passes_hits:
+            plan.last_hit, hit = run.queries if plan.by_queries else run.step, 0

@@ -1,0 +1,44 @@
+"""The unit of work that a worker is sent: consecutive seeds of one scenario."""
+
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from simulation.engine import linking
+from simulation.engine.batch import ORDER, OUTCOME, run_batch
+from simulation.engine.machine import NEVER, SAMPLE
+from simulation.events import CONVERGED
+from simulation.jit import Records
+from simulation.run import NO_WATCHES, Run
+from simulation.scenario import Scenario
+from simulation.tree import Ids
+
+WORK_BETWEEN_LOOKS = 2**16
+
+
+class Batch(NamedTuple):
+    first: int
+    """The index of its first run in the ensemble."""
+    outcomes: Records
+    sums: Ids
+    seconds: float
+
+
+def simulate(scenario: Scenario, first: int, runs: int, moments: Ids, by_queries: bool, cancel: Ids) -> Batch:
+    """Runs `first` to `first + runs` of an ensemble, or as many as end before `cancel[0]` is set."""
+    m, stop = Run(scenario, track_time=False).machine, scenario.stop
+    stride = max(WORK_BETWEEN_LOOKS // (m.s.actions if scenario.learner.visits_every_action else 1), 1)
+    limits = (stop.steps or NEVER, stop.queries or NEVER, CONVERGED * stop.on_convergence)
+    order = np.array([(scenario.seed + first, *limits, by_queries, stride)], ORDER)[0]
+    outcomes, curve = np.zeros(runs, OUTCOME), np.zeros((3, len(moments)), np.int64)
+    # Arrays that came over a network are read-only, which numba would compile anew for.
+    moments, cancel = np.require(moments, requirements="W"), np.require(cancel, requirements="W")
+    kernel, fresh, sample = linking.kernel(run_batch, scenario.learner), m.memory.copy(), np.zeros(1, SAMPLE)[0]
+    began = time.perf_counter()
+    done = kernel(m, fresh, order, cancel, outcomes, moments, curve, sample, NO_WATCHES)
+    return Batch(first, outcomes[:done], curve[:2], time.perf_counter() - began)
+
+
+def compile_for(scenario: Scenario) -> None:
+    simulate(scenario, 0, 0, np.zeros(0, np.int64), False, np.zeros(1, np.int64))

@@ -1,0 +1,134 @@
+"""The results of many runs of one scenario. Run i has the scenario's seed plus i."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simulation.engine.batch import CURVE_UNIT, OUTCOME
+from simulation.events import CONVERGED
+from simulation.experiments.batches import Batch
+from simulation.jit import Records
+from simulation.parameters import count
+from simulation.problems import Actions
+from simulation.scenario import Scenario
+from simulation.tree import Floats, Ids
+from simulation.version import __version__
+
+RUNS = count("runs", "Runs", 1000, "How many seeds to run, counting up from the scenario's.", high=10**7)
+CURVE_POINTS = 1000
+Z_95 = 1.959964
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The probability of the best action, or the estimate, over all runs. A run that has ended keeps its last value."""
+
+    moments: Ids
+    mean: Floats
+    std: Floats
+
+
+class Ensemble:
+    def __init__(self, scenario: Scenario, runs: int, *, curve: bool = False, by_queries: bool = False) -> None:
+        self.scenario, self.runs = scenario.with_limit(), RUNS.check(runs)
+        self.by_queries = by_queries or not self.scenario.stop.steps
+        self.moments = _curve_moments(self.scenario, self.by_queries) if curve else np.zeros(0, np.int64)
+        self.done = np.zeros(runs, bool)
+        self.finished = 0
+        self.seconds = 0.0
+        self._outcomes = np.zeros(runs, OUTCOME)
+        self._sums = np.zeros((2, len(self.moments)), np.int64)
+
+    def add(self, batch: Batch) -> None:
+        rows = slice(batch.first, batch.first + len(batch.outcomes))
+        if not self.done[rows].any():
+            self._outcomes[rows], self._sums = batch.outcomes, self._sums + batch.sums
+            self.done[rows] = True
+            self.finished += len(batch.outcomes)
+
+    @property
+    def outcomes(self) -> Records:
+        """A record array with a row for each finished run."""
+        return self._outcomes if self.finished == self.runs else self._outcomes[self.done]
+
+    @property
+    def can_converge(self) -> bool:
+        return bool(self.scenario.learner.emits & CONVERGED)
+
+    @property
+    def convergence_steps(self) -> Ids:
+        """Of the converged runs alone."""
+        steps = self.outcomes["converged_step"]
+        return steps[steps > 0]
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.outcomes["is_right"].mean())
+
+    @property
+    def accuracy_interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval."""
+        n, share, z2 = self.finished, self.accuracy, Z_95**2
+        half = math.sqrt(z2 * share * (1 - share) * n + z2**2 / 4)
+        return max((share * n + z2 / 2 - half) / (n + z2), 0), min((share * n + z2 / 2 + half) / (n + z2), 1)
+
+    @property
+    def curve(self) -> Curve:
+        mean, squares = self._sums / (CURVE_UNIT * max(self.finished, 1))
+        longest = self.outcomes["queries" if self.by_queries else "steps"].max(initial=0)
+        shown = slice(int(self.moments.searchsorted(longest)) + 1)
+        return Curve(self.moments[shown], mean[shown], np.sqrt(np.maximum(squares - mean**2, 0))[shown])
+
+    def summary(self) -> dict[str, Any]:
+        """What `treewalk run --json` prints."""
+        return {
+            "runs": self.finished,
+            "seed": self.scenario.seed,
+            "scenario": self.scenario.as_document(),
+            "version": __version__,
+            **self.statistics(),
+            "wins": self._wins(),
+            "seconds": self.seconds,
+        }
+
+    def statistics(self) -> dict[str, Any]:
+        outcomes, converged = self.outcomes, self.convergence_steps
+        on_line = self.scenario.environment.kind == "line"
+        return {
+            "steps_mean": _mean(outcomes["steps"]),
+            "steps_std": _std(outcomes["steps"]),
+            "queries_mean": _mean(outcomes["queries"]),
+            "convergence_steps_mean": _mean(converged),
+            "convergence_steps_std": _std(converged),
+            "converged": len(converged) if self.can_converge else None,
+            "accuracy": self.accuracy if self.can_converge else None,
+            "estimate_mean": _mean(outcomes["estimate"]) if on_line else None,
+            "error_mean": float(np.average(outcomes["error"], weights=outcomes["queries"])) if on_line else None,
+        }
+
+    def _wins(self) -> list[int] | None:
+        environment = self.scenario.environment
+        if not isinstance(environment, Actions):
+            return None
+        return np.bincount(self.outcomes["action"], minlength=environment.count + 1)[1:].tolist()
+
+
+def _mean(values: Any) -> float | None:
+    return float(values.mean()) if len(values) else None
+
+
+def _std(values: Any) -> float | None:
+    return float(values.std(ddof=int(len(values) > 1))) if len(values) else None
+
+
+def _curve_moments(scenario: Scenario, by_queries: bool) -> Ids:
+    stop = scenario.stop
+    limit = (stop.queries if by_queries else stop.steps) or stop.steps or 1
+    if stop.on_convergence and scenario.learner.emits & CONVERGED:
+        # Nobody knows yet when the runs will end, so the points are as dense in every decade.
+        points = np.append(0, np.geomspace(1, limit, CURVE_POINTS // 2))
+    else:
+        points = np.linspace(0, limit, CURVE_POINTS + 1)
+    return np.unique(points.round().astype(np.int64))

@@ -1,0 +1,122 @@
+"""Runs ensembles on a pool of workers, with progress and cancelling."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from simulation.experiments.batches import Batch, compile_for, simulate
+from simulation.experiments.ensemble import Ensemble
+from simulation.parameters import count
+from simulation.scenario import Scenario
+
+WORKERS = count("workers", "Workers", os.cpu_count() or 1, "How many runs go on at once.", high=1024)
+BATCH_SECONDS = 0.1
+LARGEST_BATCH = 2**18
+
+
+class Cancelled(Exception):
+    pass
+
+
+class Progress(NamedTuple):
+    fraction: float
+    seconds_left: float | None
+    ensembles: Sequence[Ensemble]
+
+
+class _Queue:
+    """Hands out an ensemble's missing runs, in batches that grow until one takes BATCH_SECONDS."""
+
+    def __init__(self, ensemble: Ensemble) -> None:
+        self.ensemble = ensemble
+        edges = np.flatnonzero(np.diff(ensemble.done, prepend=True, append=True))
+        self.gaps = [range(start, end) for start, end in edges.reshape(-1, 2).tolist()]
+        self.size = 1
+        self.timed_runs, self.timed_seconds = 0, 0.0
+
+    def take(self, workers: int) -> range:
+        gap = self.gaps.pop(0)
+        # Batches shrink near the end, so that the workers finish together.
+        size = min(self.size, max(len(gap) // workers, self.size // 16, 1))
+        if len(gap) > size:
+            self.gaps.insert(0, gap[size:])
+        return gap[:size]
+
+    def note(self, batch: Batch) -> None:
+        self.timed_runs += len(batch.outcomes)
+        self.timed_seconds += batch.seconds
+        fitting = BATCH_SECONDS * self.timed_runs / max(self.timed_seconds, 1e-6)
+        self.size = int(max(1, min(fitting, 32 * self.timed_runs, LARGEST_BATCH)))
+
+
+class Lab:
+    """Use as a context manager. Results do not depend on the number of workers."""
+
+    def __init__(self, workers: int | None = None, on_progress: Callable[[Progress], None] | None = None) -> None:
+        self.workers: int = WORKERS.default if workers is None else WORKERS.check(workers)
+        self.on_progress = on_progress
+        self._cancel = np.zeros(1, np.int64)
+
+    def __enter__(self) -> Self:
+        self._pool: Executor = ThreadPoolExecutor(self.workers)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.cancel()
+        self._pool.shutdown(cancel_futures=True)
+
+    def cancel(self) -> None:
+        """From any thread. The call that is working raises Cancelled."""
+        self._cancel[0] = 1
+
+    def ensemble(self, scenario: Scenario, runs: int, *, curve: bool = False) -> Ensemble:
+        return self.fill([Ensemble(scenario, runs, curve=curve)])[0]
+
+    def compare(self, scenario: Scenario, runs: int, *, curve: bool = False) -> list[Ensemble]:
+        """An ensemble for each of the scenario's learners."""
+        solos = scenario.with_limit().solos()
+        return self.fill([Ensemble(solo, runs, curve=curve, by_queries=scenario.is_race) for solo in solos])
+
+    def fill(self, ensembles: list[Ensemble]) -> list[Ensemble]:
+        """Do the runs that these ensembles lack."""
+        for scenario in {ensemble.scenario.learner: ensemble.scenario for ensemble in ensembles}.values():
+            compile_for(scenario)
+        queues = [_Queue(ensemble) for ensemble in ensembles]
+        waiting = [queue for queue in queues if queue.gaps]
+        running: dict[Future[Batch], _Queue] = {}
+        began, spent = time.perf_counter(), [queue.ensemble.seconds for queue in queues]
+        while waiting or running:
+            while waiting and len(running) < 2 * self.workers:
+                queue = waiting.pop(0)
+                running[self._submit(queue)] = queue
+                waiting += [queue] if queue.gaps else []
+            for future in wait(running, 0.1, FIRST_COMPLETED).done:
+                queue, batch = running.pop(future), future.result()
+                queue.note(batch)
+                queue.ensemble.add(batch)
+            if self._cancel[0]:
+                raise Cancelled
+            if self.on_progress:
+                self.on_progress(self._progress(queues))
+        elapsed, busy = time.perf_counter() - began, sum(queue.timed_seconds for queue in queues)
+        for queue, earlier in zip(queues, spent, strict=True):
+            queue.ensemble.seconds = earlier + (elapsed * queue.timed_seconds / busy if busy else 0)
+        return ensembles
+
+    def _submit(self, queue: _Queue) -> Future[Batch]:
+        runs, ensemble = queue.take(self.workers), queue.ensemble
+        job = (ensemble.scenario, runs.start, len(runs), ensemble.moments, ensemble.by_queries, self._cancel)
+        return self._pool.submit(simulate, *job)
+
+    def _progress(self, queues: list[_Queue]) -> Progress:
+        ensembles = [queue.ensemble for queue in queues]
+        costs = [queue.timed_seconds / queue.timed_runs if queue.timed_runs else np.nan for queue in queues]
+        fraction = sum(each.finished for each in ensembles) / sum(each.runs for each in ensembles)
+        if np.isnan(costs).all():
+            return Progress(fraction, None, ensembles)
+        left = np.nan_to_num(costs, nan=np.nanmean(costs)) @ [each.runs - each.finished for each in ensembles]
+        return Progress(fraction, float(left) / self.workers, ensembles)

@@ -1,0 +1,64 @@
+"""Reading text as people save it, and writing so that a failure damages nothing."""
+
+import os
+import shutil
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import charset_normalizer
+import tomli_w
+
+from simulation.errors import InputError
+from simulation.parameters import Values
+
+MAX_BYTES = 128 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_text(path: Path) -> str:
+    text = charset_normalizer.from_bytes(
+        read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
+    ).best()
+    if text is None:
+        raise InputError(f"{path.name} is not a text file.")
+    return str(text)
+
+
+def read_toml(path: Path) -> Values:
+    try:
+        return tomllib.loads("\n".join(read_text(path).splitlines()))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path.name} is not valid TOML: {error}.") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path to write. It takes the place of `path` only once the block has finished without error."""
+    target = path.resolve()
+    try:
+        with tempfile.TemporaryDirectory(prefix=".treewalk-", dir=target.parent) as folder:
+            scratch = Path(folder, target.name)
+            yield scratch
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def write_toml(path: Path, document: Values) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(tomli_w.dumps(document), encoding="utf-8")

@@ -1,0 +1,102 @@
+"""HSSL with multilevel jumps: Shahbazi (2012), section 4.2."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from simulation import parameters
+from simulation.events import JUMP
+from simulation.jit import Record, Records, rule
+from simulation.learner import Learner
+from simulation.learners import _walk as walk
+from simulation.notation import side as side_name
+from simulation.notes import Phase, note
+from simulation.parameters import Values
+from simulation.problems import Line
+from simulation.tree import ROOT, level, point_in
+
+ONE_QUERY = 4
+JUMP_LENGTH = parameters.count("jump", "Jump", 2, "How many levels a move up climbs.", 1, parameters.MAX_DEPTH)
+DEPTH = replace(parameters.depth(12), default_from=lambda values: max(12 - 12 % values["jump"], values["jump"]))
+
+
+@rule
+def may_jump(s: Record) -> bool:
+    return s.node != ROOT and level(s.node) % s.jump == 0
+
+
+@rule
+def ask(s: Record, nodes: Records, trace: Record) -> float:
+    return walk.sampled_point(s) if may_jump(s) else point_in(s.node, 0.5)
+
+
+@rule
+def go_by(s: Record, side: int, trace: Record) -> int:
+    """Act on one point's verdict."""
+    if may_jump(s):
+        way = walk.consult_table(s, side, trace)
+    else:
+        way = side
+        note(trace, ONE_QUERY, s.node, side)
+    return 0 if way == walk.UNDECIDED else walk.move(s, way, s.jump, trace)
+
+
+@rule
+def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
+    side = walk.vote(s, answer, trace)
+    return 0 if side == walk.UNDECIDED else go_by(s, side, trace)
+
+
+def moves_given(s: Record, rights: list[float]) -> dict[int, float]:
+    ways = walk.table_chances(rights) if may_jump(s) else [1 - rights[1], rights[1]]
+    return walk.by_destination(s, ways, int(s.jump))
+
+
+def moves(s: Record, nodes: Records, says_right: Callable[[float], float]) -> dict[int, float]:
+    return moves_given(s, walk.point_chances(s, says_right))
+
+
+def trap(values: Values, line: Line) -> str:
+    if values["depth"] % values["jump"] == 0:
+        return ""
+    return f"Trap: depth {values['depth']} is no multiple of the jump, so the first leaf it reaches holds it for ever."
+
+
+def caution(values: Values, line: Line) -> str:
+    p = walk.majority_chance(line.p, values["votes"])
+    too_noisy = p ** (values["jump"] + 1) <= 1 - p
+    limit = " (0.682 for jumps of 2)" * (values["jump"] == 2)
+    return (
+        trap(values, line) or f"Answers are too unreliable for these jumps to settle in a deep tree{limit}." * too_noisy
+    )
+
+
+LEARNER = Learner(
+    name="hssl-jumps",
+    title="HSSL with jumps",
+    problem="line",
+    family=walk.FAMILY,
+    summary="Climbs several levels at once, so it is back sooner when the target moves.",
+    source="Shahbazi (2012)",
+    parameters=(JUMP_LENGTH, DEPTH, walk.VOTES),
+    state=walk.STATE,
+    ask=ask,
+    tell=tell,
+    moves=moves,
+    pseudocode=(
+        "ask: ends and midpoint on a jump level, else the midpoint alone",
+        "one answer: go down that way",
+        "three answers: look them up in the table",
+        "move; going up is a jump",
+    ),
+    answer_line=1,
+    phases={
+        **walk.phases(1, 3, 4),
+        ONE_QUERY: Phase(
+            2, lambda n: f"Level {level(n.node)} allows no jump, so one answer decides: go {side_name(n.a)}."
+        ),
+    },
+    table=walk.table_rows("jump up"),
+    caution=caution,
+    emits=JUMP,
+    markov=True,
+)

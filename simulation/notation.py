@@ -1,0 +1,31 @@
+"""Names and numbers as the publications write them."""
+
+from simulation.tree import level, point_in, position
+
+
+def subscript(node: int) -> str:
+    return f"{{{level(node)},{position(node)}}}"
+
+
+def point_text(x: float, at_level: int) -> str:
+    """A point, with just enough digits to tell neighbours at that level apart."""
+    return f"{x:.{max(3, int(at_level * 0.302) + 2)}f}".rstrip("0").rstrip(".")
+
+
+def interval(node: int) -> str:
+    return f"[{point_text(point_in(node, 0), level(node))}, {point_text(point_in(node, 1), level(node))})"
+
+
+def side(right: float) -> str:
+    return "right" if right else "left"
+
+
+def letter(right: float) -> str:
+    return "R" if right else "L"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"

@@ -1,0 +1,32 @@
+"""When an environment switches. The time between two switches is an era."""
+
+from dataclasses import dataclass
+
+from simulation.errors import InputError
+from simulation.parameters import Parameter, Values, count
+
+PARAMETERS = (
+    count("switch_every", "Switch every", None, "How long each target or list of rewards lasts."),
+    Parameter(
+        "switch_unit",
+        "Counted in",
+        "steps",
+        "Queries are the fair clock between learners, since a step may use several.",
+        choices=("steps", "queries"),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    every: int | None
+    unit: str
+
+    @classmethod
+    def parse(cls, values: Values, eras: int, what: str) -> "Schedule":
+        every = values["switch_every"]
+        if eras > 1 and every is None:
+            raise InputError(f"environment.switch_every is needed, since there are {eras} {what}.", "switch_every")
+        if eras == 1 and every is not None:
+            raise InputError(f"environment.switch_every needs two or more {what} to switch between.", "switch_every")
+        return cls(every, values["switch_unit"])

@@ -1,0 +1,192 @@
+"""A scenario says everything about a run. It is read from, and written to, one TOML file."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from resources import bundled
+from simulation.errors import InputError, unknown
+from simulation.files import read_toml, write_toml
+from simulation.learner import Learner
+from simulation.learners import LEARNERS
+from simulation.parameters import Parameter, Values, check_table, count
+from simulation.problems import PROBLEMS, Actions, Environment
+
+FORMAT = 1
+MAX_LEARNERS = 4
+SEED = count("seed", "Seed", 1, "The same scenario and seed always give the same run.", low=0)
+HEADER = (
+    count("format", "Format", FORMAT, "The version of the file format."),
+    Parameter("title", "Title", "", "Shown in menus and above the tree.", str),
+    Parameter("about", "About", "", "What to watch for.", str),
+    SEED,
+)
+STOP = (
+    count("steps", "After steps", None, "Stop after this many steps."),
+    count("queries", "After queries", None, "Stop once a step ends at or after this many queries."),
+    Parameter("on_convergence", "On convergence", True, "Stop when the learner has converged.", bool),
+)
+SPEED = Parameter("speed", "Speed", 20.0, "Steps a second when it starts to play.", above_low=True, high=10**12)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A learner with its parameters filled in."""
+
+    learner: Learner
+    values: Values
+
+    @classmethod
+    def parse(cls, table: Any, environment: Environment, where: str = "learner") -> "Entrant":
+        if not isinstance(table, dict) or "name" not in table:
+            raise InputError(f"{where}.name is missing. Choose one of: {', '.join(LEARNERS)}.", "name")
+        if not isinstance(table["name"], str) or table["name"] not in LEARNERS:
+            raise unknown(f"{where}.name", table["name"], LEARNERS)
+        learner = LEARNERS[table["name"]]
+        problem = environment.kind
+        if learner.problem != problem:
+            fitting = ", ".join(name for name, other in LEARNERS.items() if other.problem == problem)
+            raise InputError(f"{where}.name '{learner.name}' does not fit kind '{problem}'. Use: {fitting}.", "name")
+        actions = environment.count if isinstance(environment, Actions) else 0
+        return cls(learner, check_table(table, learner.parameters, where, ("name",), actions))
+
+    def as_table(self) -> Values:
+        return {"name": self.learner.name, **self.values}
+
+
+@dataclass(frozen=True)
+class Stop:
+    steps: int | None
+    queries: int | None
+    on_convergence: bool
+
+
+@dataclass(frozen=True)
+class Scenario:
+    environment: Environment
+    entrants: tuple[Entrant, ...]
+    """The learner, and its rivals if this is a race."""
+    stop: Stop
+    seed: int
+    speed: float
+    title: str
+    about: str
+
+    @classmethod
+    def parse(cls, document: Values, folder: Path = Path()) -> "Scenario":
+        """Check a scenario given as a dict. Files that it names are relative to `folder`."""
+        refuse_newer(document.get("format"), FORMAT)
+        header = check_table(document, HEADER, "", ("environment", "learner", "rivals", "stop", "view"))
+        rivals = document.get("rivals", [])
+        if not isinstance(rivals, list) or len(rivals) >= MAX_LEARNERS:
+            raise InputError(f"rivals must be up to {MAX_LEARNERS - 1} tables, each written [[rivals]].", "rivals")
+        environment = _parse_environment(document.get("environment"), folder, is_race=bool(rivals))
+        first = Entrant.parse(document.get("learner"), environment)
+        entrants = (first, *(Entrant.parse(rival, environment, "rivals") for rival in rivals))
+        stop = Stop(**check_table(document.get("stop", {}), STOP, "stop"))
+        speed = check_table(document.get("view", {}), (SPEED,), "view")["speed"]
+        return cls(environment, entrants, stop, header["seed"], speed, header["title"], header["about"])
+
+    def as_document(self) -> Values:
+        """The scenario with every default filled in, and no reference to another file."""
+        schedule = self.environment.schedule
+        switching = {"switch_every": schedule.every, "switch_unit": schedule.unit} if schedule.every else {}
+        return {
+            "format": FORMAT,
+            **{key: text for key, text in (("title", self.title), ("about", self.about)) if text},
+            "seed": self.seed,
+            "environment": {**self.environment.as_table(), **switching},
+            "learner": self.entrants[0].as_table(),
+            **({"rivals": [rival.as_table() for rival in self.entrants[1:]]} if self.is_race else {}),
+            "stop": {key: value for key, value in vars(self.stop).items() if value is not None},
+            "view": {"speed": self.speed},
+        }
+
+    def save(self, path: str | Path) -> None:
+        write_toml(Path(path), self.as_document())
+
+    @property
+    def learner(self) -> Learner:
+        return self.entrants[0].learner
+
+    @property
+    def values(self) -> Values:
+        return self.entrants[0].values
+
+    @property
+    def depth(self) -> int:
+        return self.environment.depth if isinstance(self.environment, Actions) else self.values["depth"]
+
+    @property
+    def is_race(self) -> bool:
+        return len(self.entrants) > 1
+
+    @property
+    def caution(self) -> str:
+        return self.learner.caution(self.values, self.environment) if self.learner.caution else ""
+
+    def solos(self) -> tuple["Scenario", ...]:
+        """One scenario for each learner."""
+        return tuple(replace(self, entrants=(entrant,)) for entrant in self.entrants)
+
+    def labels(self) -> list[str]:
+        """A name for each learner, with the parameters that tell it from others of its kind."""
+        labels = []
+        for entrant in self.entrants:
+            twins = [other.values for other in self.entrants if other.learner is entrant.learner]
+            differing = [
+                f"{parameter.symbol or parameter.name} = {entrant.values[parameter.name]}"
+                for parameter in entrant.learner.parameters
+                if len({values[parameter.name] for values in twins}) > 1
+            ]
+            labels.append(", ".join([entrant.learner.title, *differing]))
+        return labels
+
+    def with_seed(self, seed: int) -> "Scenario":
+        return replace(self, seed=SEED.check(seed))
+
+    def with_values(self, **values: Any) -> "Scenario":
+        """The same scenario with some of the learner's parameters changed."""
+        first = Entrant.parse({**self.entrants[0].as_table(), **values}, self.environment)
+        return replace(self, entrants=(first, *self.entrants[1:]))
+
+    def with_limit(self) -> "Scenario":
+        """A scenario that is sure to end, as commands need."""
+        if self.stop.steps or self.stop.queries:
+            return self
+        unit = "queries" if self.is_race else "steps"
+        return replace(self, stop=replace(self.stop, **{unit: self.environment.default_steps}))  # type: ignore[arg-type]
+
+
+def refuse_newer(version: object, known: int) -> None:
+    if isinstance(version, int) and version > known:
+        raise InputError(f"This file has format {version}; this Treewalk reads up to {known}. Upgrade it.", "format")
+
+
+def _parse_environment(table: Any, folder: Path, is_race: bool) -> Environment:
+    if not isinstance(table, dict):
+        raise InputError('[environment] is missing. It needs kind = "actions" or kind = "line".', "environment")
+    kind = table.get("kind", "actions" if "rewards" in table else "line")
+    if not isinstance(kind, str) or kind not in PROBLEMS:
+        raise unknown("environment.kind", kind, PROBLEMS)
+    if is_race and kind == "line" and table.get("switch_unit") == "steps" and "switch_every" in table:
+        raise InputError(
+            "environment.switch_unit must be queries in a race, so that all switch at once.", "switch_unit"
+        )
+    return PROBLEMS[kind].parse({"switch_unit": "queries", **table} if is_race else table, folder)
+
+
+def locate(name: str | Path, folder: str = "scenarios") -> Path:
+    """A path, or the name of a bundled file."""
+    path, known = Path(name), bundled(folder)
+    if not path.is_file() and str(name) in known:
+        return known[str(name)]
+    if not path.exists() and not path.suffix and len(path.parts) == 1:
+        raise unknown("file or bundled name", name, known)
+    return path
+
+
+def load(name: str | Path) -> Scenario:
+    """Read a scenario from a path, or a bundled one by its name."""
+    path = locate(name)
+    return Scenario.parse(read_toml(path), path.parent)
