@@ -1,5 +1,6 @@
 """Reading text as people save it, and writing so that a failure damages nothing."""
 
+import io
 import os
 import shutil
 import tempfile
@@ -37,7 +38,7 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> Values:
     try:
-        return tomllib.loads("\n".join(read_text(path).splitlines()))
+        return tomllib.loads(io.StringIO(read_text(path), newline=None).read())
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid TOML: {error}.") from error
 

@@ -1,5 +1,7 @@
 """Names and numbers as the publications write them."""
 
+from functools import lru_cache
+
 from simulation.tree import level, point_in, position
 
 
@@ -9,9 +11,10 @@ def subscript(node: int) -> str:
 
 def point_text(x: float, at_level: int) -> str:
     """A point, with just enough digits to tell neighbours at that level apart."""
-    return f"{x:.{max(3, int(at_level * 0.302) + 2)}f}".rstrip("0").rstrip(".")
+    return f"{x:.{max(4, int(at_level * 0.302) + 2)}f}".rstrip("0").rstrip(".")
 
 
+@lru_cache(maxsize=1024)
 def interval(node: int) -> str:
     return f"[{point_text(point_in(node, 0), level(node))}, {point_text(point_in(node, 1), level(node))})"
 

@@ -1,23 +1,147 @@
-"""Reward probabilities from a file."""
+"""Finds the rewards, and their names, in a table as people lay one out. Where it would have to guess, it asks."""
 
-import csv
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 
+from simulation.cells import Rows, file_rows, text_rows
 from simulation.errors import InputError
-from simulation.files import read_text
 from simulation.tree import Floats
 
+Rewards = tuple[Floats, tuple[str, ...]]
+ROWS_LOOKED_AT = 200
+_NUMBER = re.compile(r"([-+−]?(?:\d+[.,]?\d*|[.,]\d+))(?:[eE]([-+]?\d{1,3}))?\s*(%?)")
+_REWARD_HEADING = re.compile(r"reward|prob|chance|success|^[pd](_?i)?$", re.IGNORECASE)
+_FAILED_NUMBER = re.compile(r"[-+.,#?<>~]|\d|(nan|n/?a|null|none|inf|true|false)$", re.IGNORECASE)
+_SUMMARY = re.compile(r"(sum|total|mean|average|max|min)\W*", re.IGNORECASE)
 
-def read_reward_file(path: Path) -> tuple[Floats, tuple[str, ...]]:
-    rewards = []
-    for number, row in enumerate(csv.reader(read_text(path).splitlines()), 1):
-        try:
-            reward = float(row[-1]) if row else None
-        except ValueError:
-            reward = None if number == 1 else np.nan
-        if reward is not None and not 0 <= reward <= 1:
-            raise InputError(f"{path.name}, row {number}: '{row[-1]}' is not a number from 0 to 1.", "rewards")
-        rewards += [] if reward is None else [reward]
-    return np.array(rewards), ()
+
+def read_reward_file(path: Path) -> Rewards:
+    return _Table(file_rows(path), path.name).rewards()
+
+
+def read_reward_text(text: str, name: str) -> Rewards:
+    return _Table(text_rows(text, name), name).rewards()
+
+
+def _number(cell: str, percent: bool = False) -> float | None:
+    """Percentages move the exponent, so that 39.34% is the very same float as 0.3934."""
+    if not (match := _NUMBER.fullmatch(cell)):
+        return None
+    exponent = int(match[2] or 0) - 2 * (percent or bool(match[3]))
+    return float(f"{match[1].replace(',', '.').replace('−', '-')}e{exponent}")
+
+
+def _numbers(cells: Sequence[str]) -> list[float]:
+    return [number for cell in cells[:ROWS_LOOKED_AT] if (number := _number(cell)) is not None]
+
+
+def _counts_up(numbers: list[float]) -> bool:
+    return len(numbers) > 1 and numbers[0] in (0, 1) and numbers == [numbers[0] + at for at in range(len(numbers))]
+
+
+class _Table:
+    def __init__(self, rows: Rows, name: str) -> None:
+        tidy = ((number, [cell.strip() for cell in row]) for number, row in enumerate(rows, 1))
+        kept = [(number, row) for number, row in tidy if any(row) and not re.match(r"#(\s|$)|sep=", row[0])]
+        self.name, self.across = name, "row"
+        self.places, self.rows = [number for number, _ in kept], [row for _, row in kept]
+        numeric = [numbers for row in self.rows[:ROWS_LOOKED_AT] if (numbers := _numbers(row))]
+        if not numeric:
+            raise self._error("has no numbers. Give each action's chance of a reward, from 0 to 1")
+        widest = max(map(len, numeric))
+        if widest > len(numeric) or (widest == len(numeric) and _counts_up(numeric[0])):
+            self.rows = [list(column) for column in zip_longest(*self.rows, fillvalue="")]
+            self.across, self.places = "column", list(range(1, len(self.rows) + 1))
+
+    def _error(self, text: str, at: int | None = None) -> InputError:
+        where = self.name if at is None else f"{self.name}, {self.across} {self.places[at]}:"
+        return InputError(f"{where} {text}.", "rewards")
+
+    def rewards(self) -> Rewards:
+        columns = list(zip_longest(*self.rows, fillvalue=""))
+        numeric = [
+            at
+            for at, cells in enumerate(columns)
+            if len(_numbers(cells)) >= min(2, len(self.rows) - 1) and _numbers(cells)
+        ]
+        if not numeric:
+            raise self._error("needs at least two actions")
+        start = min(self._start(columns[at]) for at in numeric)
+        chosen = self._choose(columns, numeric, start)
+        cells, heading = columns[chosen], columns[chosen][start - 1] if start else ""
+        if (
+            start
+            and (_FAILED_NUMBER.match(heading) or _REWARD_HEADING.search(cells[start - 2] if start > 1 else ""))
+            and not _REWARD_HEADING.search(heading)
+        ):
+            start, heading = start - 1, ""
+        labels = next(
+            (column for at, column in enumerate(columns) if at != chosen and _holds_names(column[start:])), None
+        )
+        width = (
+            max(
+                (at for at in range(len(columns)) if columns[at][start] or (start and columns[at][start - 1])),
+                default=0,
+            )
+            + 1
+        )
+        rewards, names = [], []
+        for at in range(start, len(cells)):
+            row = self.rows[at]
+            if not any(row):
+                continue
+            if _SUMMARY.fullmatch(row[0]):
+                raise self._error(f"'{row[0]}' looks like a summary, not an action. Remove it", at)
+            if _numbers(row[width:]):
+                raise self._error(f"has more numbers than the {self.across}s before it", at)
+            rewards.append(self._reward(cells[at], "%" in heading or "percent" in heading.lower(), at))
+            names.append(labels[at] if labels else "")
+        return np.array(rewards), tuple(names) if labels else ()
+
+    def _start(self, cells: Sequence[str]) -> int:
+        """The first row of numbers. A lone number in a title does not count."""
+        found = [at for at, cell in enumerate(cells[:ROWS_LOOKED_AT]) if _number(cell) is not None]
+        headings = [
+            at for at, cell in enumerate(cells[: found[min(1, len(found) - 1)]]) if _REWARD_HEADING.search(cell)
+        ]
+        return next((at for at in found if at > max(headings, default=-1)), found[0])
+
+    def _choose(self, columns: list[tuple[str, ...]], numeric: list[int], start: int) -> int:
+        def heading(at: int) -> str:
+            return columns[at][start - 1] if start else ""
+
+        def is_tally(at: int) -> bool:
+            numbers = _numbers(columns[at][start:])
+            return _counts_up(numbers) or (
+                max(numbers, default=0) > 1
+                and all(cell.isdigit() or not cell for cell in columns[at][start:][:ROWS_LOOKED_AT])
+            )
+
+        candidates = [at for at in numeric if _REWARD_HEADING.search(heading(at))] or numeric
+        candidates = [at for at in candidates if not is_tally(at)] or candidates[-1:]
+        if len(candidates) > 1:
+            other = "column" if self.across == "row" else "row"
+            listed = ", ".join(heading(at) or str(at + 1) for at in candidates[:6])
+            raise self._error(
+                f"has several {other}s that could be the rewards ({listed}). Keep one, or head it 'reward'"
+            )
+        return candidates[0]
+
+    def _reward(self, cell: str, percent: bool, at: int) -> float:
+        reward = _number(cell, percent)
+        if reward is None:
+            raise self._error(f"'{cell:.40}' is not a number" if cell else "the reward is missing", at)
+        if not 0 <= reward <= 1:
+            raise self._error(
+                f"{cell} is not from 0 to 1" + ". For a percentage, add %" * (1 < reward <= 100 and "%" not in cell), at
+            )
+        return reward
+
+
+def _holds_names(cells: Sequence[str]) -> bool:
+    looked_at = cells[:ROWS_LOOKED_AT]
+    return 2 * sum(bool(cell) and _number(cell) is None for cell in looked_at) >= len(looked_at)

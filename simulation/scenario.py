@@ -122,6 +122,10 @@ class Scenario:
         return len(self.entrants) > 1
 
     @property
+    def heading(self) -> str:
+        return self.title or " against ".join(self.labels())
+
+    @property
     def caution(self) -> str:
         return self.learner.caution(self.values, self.environment) if self.learner.caution else ""
 

@@ -34,7 +34,7 @@ def _columns(lane: Replay, rows: Records) -> Columns:
         own = {
             "action": rows["question"].astype(int) + 1,
             "reward": rows["answer"],
-            "pursued": np.where(rows["node"], rows["node"] - (1 << scenario.depth) + 1, None),  # type: ignore[call-overload]
+            "pursued": np.where(rows["node"], rows["node"] - (1 << scenario.depth) + 1, None),
             "p_best": rows["measure"],
         }
     else:

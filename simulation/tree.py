@@ -34,7 +34,7 @@ def point_in(node: int, fraction: float) -> float:
     return (node + fraction) / (1 << level(node)) - 1
 
 
-def points_in(ids: Ids, fraction: float) -> Floats:
+def points_in(ids: Ids, fraction: float | Floats) -> Floats:
     return (ids + fraction) / (1 << levels(ids)) - 1
 
 

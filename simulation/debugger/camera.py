@@ -45,9 +45,19 @@ class Camera:
             )
             for index, lens in enumerate(self._lenses)
         )
-        marks = (session.breakpoints, session.bookmarks, session.interventions, session.can_undo)
-        position = (session.focus, session.now, session.frontier)
-        return Frame(session.scenario, lanes, *position, *marks, session.fingerprint())
+        return Frame(
+            scenario=session.scenario,
+            lanes=lanes,
+            focus=session.focus,
+            now=session.now,
+            frontier=session.frontier,
+            breakpoints=session.breakpoints,
+            bookmarks=session.bookmarks,
+            interventions=session.interventions,
+            can_undo=session.can_undo,
+            fingerprint=session.fingerprint(),
+            converged_at=tuple(lane.known_convergence for lane in session.lanes),
+        )
 
 
 class _LaneCamera:

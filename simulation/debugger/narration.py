@@ -3,8 +3,13 @@
 from typing import NamedTuple
 
 from simulation.debugger.snapshot import Snapshot
+from simulation.events import LIE, SWITCH
+from simulation.jit import Record
+from simulation.notation import point_text
 from simulation.notes import ANSWER, Note
 from simulation.problems import Actions
+from simulation.trace import event_names
+from simulation.tree import level
 
 ALL_SAID_UP_TO = 3
 
@@ -37,6 +42,16 @@ def story(snapshot: Snapshot, hide_truth: bool = False) -> list[Sentence]:
         if kinds[at + 1 : at + 2] != [note.kind]
         or (is_line and note.kind == ANSWER and kinds.count(ANSWER) <= ALL_SAID_UP_TO)
     ][-12:]
+
+
+def outline(snapshot: Snapshot, sample: Record, hide_truth: bool = False) -> str:
+    """One step in a few words, from its sample."""
+    if snapshot.scenario.environment.kind == "actions":
+        did = f"action {int(sample['question']) + 1}, {'reward' if sample['answer'] else 'penalty'}"
+    else:
+        did = f"level {level(sample['node'])}, {point_text(sample['measure'], level(sample['node']))}"
+    names = event_names(sample["events"] & ~((LIE | SWITCH) * hide_truth))
+    return ", ".join([did, *names]).replace("pursued", "new pursuit")
 
 
 def verdict(snapshot: Snapshot, hide_truth: bool = False) -> str:

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from simulation.debugger.breakpoints import KINDS, Breakpoint
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.replay import Work
@@ -71,7 +73,8 @@ class Recording:
         scenario = Scenario.parse({key: value for key, value in document.items() if key != "recording"}, folder)
         if values["focus"] >= len(scenario.entrants):
             raise InputError("recording.focus names a learner that the scenario does not have.", "focus")
-        recording = cls(scenario, **values, **{key: _parse_list(table, key) for key in _LISTS})
+        values.update({key: _parse_list(table, key) for key in _LISTS})
+        recording = cls(scenario, **values)
         for change in recording.interventions:
             change.check(scenario)
         for breakpoint in recording.breakpoints:
@@ -83,6 +86,9 @@ class Recording:
         lists = {key: [asdict(entry) for entry in getattr(self, key)] for key in _LISTS}
         table = {key: value for key, value in (position | lists).items() if value not in (None, [], "")}
         return {**self.scenario.as_document(), "recording": table}
+
+    def as_text(self) -> str:
+        return tomli_w.dumps(self.as_document())
 
     def save(self, path: str | Path) -> None:
         write_toml(Path(path), self.as_document())

@@ -51,6 +51,7 @@ class Replay:
         self.intervener = Intervener(self.run, lane)
         self.interventions: tuple[Intervention, ...] = ()
         self.frontier = 0
+        self.known_convergence: int | None = None
         self.rate = 1000.0
         """Clock ticks a second, as last measured."""
         self._moment: int | None = 0  # None while the memory cannot be stepped on from
@@ -72,11 +73,11 @@ class Replay:
         return int(self.run.machine.run[f"converged_{self.unit}"]) or None
 
     def samples_around(self, behind: int, ahead: int = 0) -> Records:
-        """A sample for each known step in a window around now."""
+        """A sample for each step in a window around now, as far as they are known without a gap."""
         steps = np.arange(max(self.run.step - behind, 0), self.run.step + ahead + 1)
-        rows = self.tape.recent.take(steps, mode="wrap")
-        known = rows["step"] == steps
-        return rows if known.all() else rows[known]
+        rows = self.tape.recent.take(steps % len(self.tape.recent))
+        unknown, now = np.flatnonzero(rows["step"] != steps), self.run.step - steps[0]
+        return rows[unknown[unknown < now].max(initial=-1) + 1 : unknown[unknown > now].min(initial=len(rows))]
 
     def whole_run(self) -> Records:
         """Evenly spaced samples from the start to the frontier."""
@@ -159,6 +160,8 @@ class Replay:
         still_known = since if self._moment is None else max(since, self.clock)
         self.tape.recent["step"][self.tape.recent[self.unit] > still_known] = -1
         self.frontier = min(self.frontier, since)
+        if (self.known_convergence or 0) > since:
+            self.known_convergence = None
         if self.tape.samples.head.stride > 1 and self.tape.samples.head.length < SAMPLES // 16:
             self._record_anew()
         if self._moment is not None:
@@ -176,6 +179,7 @@ class Replay:
             self.run.reset()
         else:
             self.run.machine.memory[:] = checkpoint.memory
+        self.run.machine.trace["length"] = 0
         self._moment, self._is_detailed = checkpoint.at, False
         self.intervener.catch_up(self.clock)
 
@@ -215,4 +219,5 @@ class Replay:
             self.rate = (self.clock - start) / max(seconds, 1e-6)
         if records:
             self.frontier = max(self.frontier, min(self.clock, until))
+            self.known_convergence = self.known_convergence or self.converged_at
         return hit

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from simulation.debugger.breakpoints import KINDS, SILENT, Alarm, Breakpoint, possible_kinds
+from simulation.debugger.breakpoints import SILENT, Alarm, Breakpoint, possible_kinds
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.replay import Replay, Work, finish
 from simulation.engine.machine import NEVER
@@ -50,6 +50,7 @@ class Session:
         self.breakpoints: tuple[Breakpoint, ...] = ()
         self.bookmarks: tuple[Bookmark, ...] = ()
         self.interventions: tuple[Intervention, ...] = ()
+        self._halt_ahead: tuple[Halt | None, int] = (None, 0)
         self._undo: list[tuple[tuple[Intervention, ...], int, int]] = []
 
     @property
@@ -118,6 +119,15 @@ class Session:
         finish(self.seek(until))
         return halt
 
+    def play_phase(self) -> Halt | None:
+        """Go forward by one phase. What would stop the run does so when the step shows whole."""
+        if self.phase is None or self.phase >= len(self.lane.run.notes) - 1:
+            self._halt_ahead, self.phase = (self.play(1), self.now), -1
+        assert self.phase is not None
+        self.phase += 1
+        halt, at = self._halt_ahead
+        return halt if at == self.now and self.phase == len(self.lane.run.notes) - 1 else None
+
     def _all_converged(self) -> bool:
         return all(lane.converged_at and lane.converged_at <= lane.clock for lane in self.lanes)
 
@@ -175,10 +185,6 @@ class Session:
         ends = stop.on_convergence and not steps and not self.scenario.is_race
         reached, hit = yield from lane.find_next(alarm._replace(stop_on=alarm.stop_on | CONVERGED * ends), horizon)
         return (reached if hit & alarm.stop_on else None), reached
-
-    def jump_to(self, kind: str, direction: int) -> Work[Halt]:
-        assert KINDS[kind].event
-        return self.find((Breakpoint(kind),), direction)
 
     def intervene(self, what: str, value: float, index: int = 0, *, continues: bool = False) -> Work[None]:
         """Change something now; what was to come is dropped. `continues` joins it to the last change, for undoing."""

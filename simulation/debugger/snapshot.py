@@ -1,7 +1,7 @@
 """What the views are given: immutable, and sized to the screen rather than to the tree or the run."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -79,7 +79,11 @@ class Snapshot:
         rows = np.minimum(self.ids.searchsorted(ids), len(self.ids) - 1)
         return rows, self.ids[rows] == ids
 
-    def at(self, node: int, readings: Readings | None = None) -> dict[str, Floats]:
+    def reading(self, name: str, nodes: list[int]) -> Floats:
+        """For nodes that are sure to have been read, such as the learner's branch."""
+        return self.readings[name][self.rows(np.array(nodes, np.int64))[0]]
+
+    def at(self, node: int, readings: Readings | None = None) -> dict[str, Any]:
         """One node's readings, without those that it lacks."""
         row = int(self.ids.searchsorted(node))
         if row == len(self.ids) or self.ids[row] != node:
@@ -102,10 +106,16 @@ class Frame:
     interventions: tuple[Intervention, ...]
     can_undo: bool
     fingerprint: str
+    converged_at: tuple[int | None, ...]
+    """For each lane, even where that lies ahead."""
 
     @property
     def lane(self) -> Snapshot:
         return self.lanes[self.focus]
+
+    @property
+    def unit(self) -> str:
+        return "query" if self.scenario.is_race else "step"
 
     @property
     def clock(self) -> str:

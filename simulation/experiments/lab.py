@@ -118,5 +118,5 @@ class Lab:
         fraction = sum(each.finished for each in ensembles) / sum(each.runs for each in ensembles)
         if np.isnan(costs).all():
             return Progress(fraction, None, ensembles)
-        left = np.nan_to_num(costs, nan=np.nanmean(costs)) @ [each.runs - each.finished for each in ensembles]
+        left = np.where(np.isnan(costs), np.nanmean(costs), costs) @ [each.runs - each.finished for each in ensembles]
         return Progress(fraction, float(left) / self.workers, ensembles)

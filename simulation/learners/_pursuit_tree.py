@@ -141,6 +141,13 @@ def pseudocode(update: str) -> tuple[str, ...]:
     )
 
 
+def _say_pursuit(n: Note, gain: str) -> str:
+    where = f"at A{subscript(n.node >> 1)}, {side(n.node & 1)}, towards the estimate {n.c:.4f}"
+    if n.a == 1:
+        return f"Rewarded, but the pursued path has already reached 1 {where}."
+    return f"Rewarded, so the pursued path gains {gain}: {change(n.a, n.b)} {where}."
+
+
 def _say_test(n: Note) -> str:
     if n.c:
         return f"Every node on the most probable path has reached {n.b:g}: converged on action {position(n.node)}."
@@ -161,10 +168,7 @@ def phases(gain: str) -> dict[int, Phase]:
         CARRY: Phase(4, lambda n: f"The larger estimates rise to the root: {n.a:.4f}.", Role.CARRY, ("estimate",)),
         PURSUE: Phase(
             6,
-            lambda n: (
-                f"Rewarded, so the pursued path gains {gain}: {change(n.a, n.b)} at A{subscript(n.node >> 1)}, "
-                f"{side(n.node & 1)}, towards the estimate {n.c:.4f}."
-            ),
+            lambda n: _say_pursuit(n, gain),
             Role.PURSUE,
             ("branch", "value", "weight"),
         ),

@@ -58,8 +58,10 @@ class Actions:
         if not is_text or len(names) not in (0, rewards.shape[1]):
             raise InputError(f"environment.names must be a list of {rewards.shape[1]} texts.", "names")
         made = all(isinstance(source, str) and source in (RANDOM, *bundled("rewards")) for source in sources)
-        recipe = {key: table[key] for key in ("rewards", "actions", "rewards_seed") if key in table} if made else None
-        return cls(rewards, tuple(names), Schedule.parse(values, len(lists), "lists of rewards"), recipe)
+        recipe: Values = {key: table[key] for key in ("rewards", "actions", "rewards_seed") if key in table}
+        return cls(
+            rewards, tuple(names), Schedule.parse(values, len(lists), "lists of rewards"), recipe if made else None
+        )
 
     def as_table(self) -> Values:
         """Rewards from a file are written out, so that a saved run does not depend on that file."""
