@@ -1,0 +1,83 @@
+"""Being the environment: the learner asks, and the user answers."""
+
+from PySide6.QtCore import QObject
+
+from gui.banner import Banner
+from gui.controls.commands import Commands
+from gui.thread.simulator import Simulator
+from gui.thread.worker import Task
+from simulation.debugger import narration
+from simulation.debugger.session import Session
+from simulation.debugger.snapshot import Frame
+from simulation.notation import point_text
+from simulation.notes import ANSWER, Note
+from simulation.problems import Actions
+
+
+class Answering(QObject):
+    def __init__(self, simulator: Simulator, commands: Commands, banner: Banner) -> None:
+        super().__init__(banner)
+        self.simulator, self.banner = simulator, banner
+        self.switch = commands.add_switch("Debug", "answering", "Be the environment", self._switched, "E")
+        self._answers = (
+            commands.add("Debug", "answer_0", "Answer Left, or penalty", lambda: self.answer(0), "0", ","),
+            commands.add("Debug", "answer_1", "Answer Right, or reward", lambda: self.answer(1), "1", "."),
+        )
+        self._switched(False)
+        simulator.opening.connect(self._give_up)
+        simulator.direction_changed.connect(lambda direction: self._give_up() if direction else None)
+        simulator.worker.refused.connect(self._give_up)
+        simulator.framed.connect(self._show)
+
+    def _give_up(self) -> None:
+        self.switch.setChecked(False)
+
+    def _switched(self, on: bool) -> None:
+        for action in self._answers:
+            action.setEnabled(on)
+        if on:
+            self._pose()
+        elif self.banner.speaker is self:
+            self.banner.dismiss()
+
+    def _pose(self) -> None:
+        self.simulator.do(Task(Session.pose_question))
+
+    def answer(self, answer: int) -> None:
+        """With no question on show, either key brings up the next."""
+        if self.simulator.frame and _question(self.simulator.frame):
+            self.simulator.do(Task(lambda session: session.answer(answer)))
+        else:
+            self._pose()
+
+    def _show(self, frame: Frame) -> None:
+        if not self.switch.isChecked() or frame.scenario.is_race:
+            return
+        lane, stop = frame.lane, ("Stop", self.switch.toggle)
+        environment, question = lane.scenario.environment, _question(frame)
+        if not question:
+            said = " ".join(text for _, text in narration.story(lane)[-2:])
+            self.banner.announce(
+                "You are the environment.", said, [("Next question (0 or 1)", self._pose), stop], speaker=self
+            )
+            return
+        if isinstance(environment, Actions):
+            asked, names = (
+                f"It tries {environment.action_name(int(question.a))}. Is it rewarded?",
+                ("Penalty", "Reward"),
+            )
+        else:
+            asked, names = (
+                f"Which way is the target from {point_text(question.a, lane.scenario.depth + 1)}?",
+                ("Left", "Right"),
+            )
+        offers = [(f"{names[0]} (0)", lambda: self.answer(0)), (f"{names[1]} (1)", lambda: self.answer(1)), stop]
+        self.banner.announce(asked, "You are the environment.", offers, speaker=self)
+
+
+def _question(frame: Frame) -> Note | None:
+    """The answer that the next phase would show, if it is still the simulated one."""
+    lane = frame.lane
+    coming = lane.notes[lane.phase + 1 :] if lane.phase is not None else ()
+    given = {each.index for each in frame.interventions if each.what == "answer"}
+    return coming[0] if coming and coming[0].kind == ANSWER and coming[0].node not in given else None

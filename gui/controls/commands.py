@@ -1,0 +1,62 @@
+"""Every command of the window, declared once: menus, toolbar and the list of keys are all made from these."""
+
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+MENUS = ("File", "Run", "Debug", "Teach", "View", "Help")
+
+
+class Commands:
+    def __init__(self, window: QMainWindow) -> None:
+        self._window = window
+        self.menus: dict[str, QMenu] = {title: window.menuBar().addMenu(f"&{title}") for title in MENUS}
+        self.all: dict[str, QAction] = {}
+
+    def __getitem__(self, name: str) -> QAction:
+        return self.all[name]
+
+    def add(self, menu: str, name: str, text: str, run: Callable[[], object], *keys: str) -> QAction:
+        action = self._make(menu, name, text, keys)
+        action.triggered.connect(lambda: run())
+        return action
+
+    def add_switch(
+        self, menu: str, name: str, text: str, switched: Callable[[bool], object], *keys: str, on: bool = False
+    ) -> QAction:
+        action = self._make(menu, name, text, keys)
+        action.setCheckable(True)
+        action.setChecked(on)
+        action.toggled.connect(switched)
+        return action
+
+    def separate(self, menu: str) -> None:
+        self.menus[menu].addSeparator()
+
+    def _make(self, menu: str, name: str, text: str, keys: tuple[str, ...]) -> QAction:
+        self.all[name] = action = QAction(text, self._window)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setToolTip(text.rstrip("…") + (f" ({_key_name(action)})" if keys else ""))
+        self.menus[menu].addAction(action)
+        self._window.addAction(action)  # so that its keys work while the menu bar is hidden
+        return action
+
+    def keys_as_html(self) -> str:
+        columns = []
+        for group in (("File", "Run", "Teach"), ("Debug", "View", "Help")):
+            rows = []
+            for title in group:
+                keyed = [action for action in self.menus[title].actions() if action.shortcuts()]
+                rows.append(f'<tr><td colspan="2" style="padding-top:8px"><b>{title}</b></td></tr>')
+                rows += [
+                    f"<tr><td width='96'>{escape(_key_name(each))}</td><td>{escape(each.text())}</td></tr>"
+                    for each in keyed
+                ]
+            columns.append(f'<td width="50%"><table>{"".join(rows)}</table></td>')
+        return f'<table width="100%"><tr>{"".join(columns)}</tr></table>'
+
+
+def _key_name(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

@@ -1,0 +1,143 @@
+"""The debugger's commands: selecting, searching, marking and intervening."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from gui import widgets
+from gui.controls.commands import Commands
+from gui.controls.transport import Transport
+from gui.thread.simulator import Simulator
+from gui.thread.worker import Task
+from gui.workbench import Workbench
+from simulation.debugger.breakpoints import KINDS, Breakpoint, possible_kinds
+from simulation.debugger.session import Session
+
+
+class Debugging(QObject):
+    def __init__(self, simulator: Simulator, commands: Commands, transport: Transport, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.simulator, self.commands, self.transport, self.bench = simulator, commands, transport, bench
+        self._declare()
+        stage, side = bench.stage, bench.side
+        side.what_if.add_buttons(widgets.action_button(commands["undo"]))
+        for view in (bench.plots, bench.timeline, side.inspector, side.breakpoints):
+            view.picked.connect(transport.seek)
+        stage.wants_changed.connect(self._ask_for_nodes)
+        stage.menu_asked.connect(self._show_menu)
+        stage.dragged.connect(self.intervene)
+        side.what_if.asked.connect(self.intervene)
+        side.breakpoints.added.connect(self.add_breakpoint)
+        side.breakpoints.changed.connect(
+            lambda kept: self._quietly(lambda session: setattr(session, "breakpoints", kept))
+        )
+        side.breakpoints.searched.connect(self.search)
+        simulator.direction_changed.connect(self._ask_for_nodes)
+        simulator.framed.connect(lambda frame: commands["undo"].setEnabled(frame.can_undo))
+
+    def _declare(self) -> None:
+        add = self.commands.add
+        add("Debug", "next_break", "Next breakpoint", lambda: self.search(1), "N")
+        add("Debug", "previous_break", "Previous breakpoint", lambda: self.search(-1), "P")
+        add("Debug", "next_jump", "Next jump", lambda: self.search(1, Breakpoint("jump")), "]", "J")
+        add("Debug", "previous_jump", "Previous jump", lambda: self.search(-1, Breakpoint("jump")), "[", "H")
+        add("Debug", "bookmark", "Add or remove a bookmark", lambda: self._quietly(Session.toggle_bookmark), "B")
+        add("Debug", "name_bookmark", "Add a named bookmark…", self._name_bookmark, "Shift+B")
+        self.commands.separate("Debug")
+        for name, text, across, down in (
+            ("Up", "parent", 0, -1),
+            ("Down", "child", 0, 1),
+            ("Left", "node to the left", -1, 0),
+            ("Right", "node to the right", 1, 0),
+        ):
+            add("Debug", f"select_{name.lower()}", f"Select the {text}", self._mover(across, down), f"Ctrl+{name}")
+        add("Debug", "node_menu", "The selected node's menu", self._show_menu_by_key, "Menu", "Shift+F10")
+        add("Debug", "next_learner", "Focus on the next learner", self._next_lane, "L")
+        self.commands.separate("Debug")
+        add("Debug", "undo", "Undo the last change", lambda: self.transport.go(Session.undo), "Ctrl+Z")
+
+    def _quietly(self, action: Callable[[Session], Any], supersedes: str = "") -> None:
+        """Without pausing."""
+        self.simulator.do(Task(action, pauses=False, supersedes=supersedes))
+
+    def _ask_for_nodes(self) -> None:
+        # Reading the state before a step means going back, which would slow a run that is playing.
+        shows_change = bool(self.bench.stage.view.selected) and not self.simulator.direction
+        self.simulator.want(self.bench.stage.wanted(), shows_change)
+
+    def _mover(self, across: int, down: int) -> Callable[[], None]:
+        def move() -> None:
+            view = self.bench.stage.view
+            self.select(view.index, view.neighbour(across, down))
+            view.lens_on = view.selected
+
+        return move
+
+    def _next_lane(self) -> None:
+        if frame := self.simulator.frame:
+            self.select((frame.focus + 1) % len(frame.lanes), 0)
+
+    def select(self, lane: int, node: int) -> None:
+        for view in self.bench.stage.views:
+            view.selected, view.lens_on = node if view.index == lane else 0, 0
+            view.update()
+        side = self.bench.side
+        side.select(node)
+        if node and side.currentIndex() == 0:
+            side.open_page(side.inspector)
+        self._quietly(lambda session: session.select(lane, node))
+        self.simulator.want(self.bench.stage.wanted(), bool(node) and not self.simulator.direction)
+
+    def search(self, direction: int, wanted: Breakpoint | None = None) -> None:
+        self.transport.go(
+            lambda session: session.find((wanted,) if wanted else session.breakpoints, direction), "Searching"
+        )
+
+    def add_breakpoint(self, breakpoint: Breakpoint) -> None:
+        self._quietly(lambda session: session.add_breakpoint(breakpoint))
+        self.bench.side.open_page(self.bench.side.breakpoints)
+
+    def intervene(self, what: str, value: float, index: int, continues: bool) -> None:
+        self._quietly(lambda session: session.intervene(what, value, index, continues=continues), "drag" * continues)
+        if not continues:
+            self.bench.side.open_page(self.bench.side.what_if)
+
+    def _name_bookmark(self) -> None:
+        self.simulator.play(0)
+        name, agreed = QInputDialog.getText(self.bench, "Bookmark", "Name this moment:")
+        if agreed:
+            self._quietly(lambda session: session.toggle_bookmark(name))
+
+    def _show_menu_by_key(self) -> None:
+        view = self.bench.stage.view
+        if view.selected and view.scene:
+            self._show_menu(
+                view.index, view.selected, view.mapToGlobal(view.scene.layout.place(view.selected).toPoint())
+            )
+
+    def _show_menu(self, lane: int, node: int, at: QPoint) -> None:
+        if not self.simulator.frame:
+            return
+        self.select(lane, node)
+        scenario, menu = self.simulator.frame.lanes[lane].scenario, QMenu(self.bench)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for kind in (kind for kind in possible_kinds(scenario) if "{node}" in KINDS[kind].label):
+            wanted = Breakpoint(kind, node)
+            text = wanted.describe(scenario)
+            if "{value}" in KINDS[kind].label:
+                widgets.add_item(menu, f"Break on {text.removesuffix(' 0')}…", self._ask_value, kind, node)
+                continue
+            widgets.add_item(menu, f"Go back to {text}", self.search, -1, wanted)
+            widgets.add_item(menu, f"Go on to {text}", self.search, 1, wanted)
+            widgets.add_item(menu, f"Break on {text}", self.add_breakpoint, wanted)
+            menu.addSeparator()
+        menu.popup(at)
+
+    def _ask_value(self, kind: str, node: int) -> None:
+        value, agreed = QInputDialog.getDouble(
+            self.bench, "Breakpoint", "Stop when it crosses:", 0.9, 0, 1, 6, step=0.05
+        )
+        if agreed:
+            self.add_breakpoint(Breakpoint(kind, node, value))

@@ -1,0 +1,151 @@
+"""The run that is open: where it came from, saving it, and not dropping unsaved work."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from gui.banner import Banner
+from gui.thread.simulator import Simulator
+from simulation import InputError, Scenario
+from simulation.debugger.breakpoints import possible_kinds
+from simulation.debugger.recording import Recording
+from simulation.debugger.snapshot import Frame
+
+FILTER = "Treewalk files (*.toml);;All files (*)"
+MOST_RECENT = 8
+Button = QMessageBox.StandardButton
+
+
+def ask_where_to_save(parent: QWidget, title: str, suggestion: str, filters: str) -> Path | None:
+    """A name without an extension gets that of the chosen filter, before any question about overwriting."""
+    dialog = QFileDialog(parent, title, suggestion, filters, acceptMode=QFileDialog.AcceptMode.AcceptSave)
+
+    def follow(chosen: str) -> None:
+        dialog.setDefaultSuffix(chosen.partition("*.")[2].rstrip(")"))
+
+    dialog.filterSelected.connect(follow)
+    follow(dialog.selectedNameFilter())
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
+
+
+class Document(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QWidget, simulator: Simulator, banner: Banner, settings: QSettings) -> None:
+        super().__init__(window)
+        self._window, self.simulator, self.banner, self.settings = window, simulator, banner, settings
+        self.path: Path | None = None
+        self.ghost: Frame | None = None
+        """The run before the last edit, to draw faintly behind this one."""
+        self.speed = 1.0
+        self._opened: Recording | None = None
+        self._saved_marks: tuple[object, ...] = ((), (), ())
+        self._is_edited = False
+
+    @property
+    def recording(self) -> Recording:
+        """Made from the last frame, so that it is there even when the simulation has failed."""
+        frame = self.simulator.frame
+        assert self._opened
+        return Recording.of(frame) if frame else self._opened
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.recording.scenario
+
+    @property
+    def is_unsaved(self) -> bool:
+        if not self._opened:
+            return False
+        marks = _marks(self.recording)
+        return self._is_edited or (any(marks) and marks != self._saved_marks)
+
+    def open(self, recording: Recording, path: Path | None = None) -> bool:
+        if not self.may_discard():
+            return False
+        self.path, self.ghost, self._is_edited, self._saved_marks = path, None, False, _marks(recording)
+        self.remember(path)
+        self._start(recording)
+        return True
+
+    def restart(self, scenario: Scenario, *, is_edit: bool) -> bool:
+        """Start again on a changed scenario. Breakpoints that still make sense stay."""
+        old, frame = self.recording, self.simulator.frame
+        if (old.interventions or old.bookmarks) and not self.may_discard():
+            return False
+        same_problem = scenario.environment.kind == old.scenario.environment.kind
+        self.ghost = (frame if frame and frame.frontier else self.ghost) if same_problem else None
+        kept = tuple(
+            each
+            for each in old.breakpoints
+            if each.kind in possible_kinds(scenario) and each.node < 2 << scenario.depth
+        )
+        self._is_edited |= is_edit
+        if old.interventions or old.bookmarks:
+            self.path = None  # saving must not write over the recording that holds them
+        self._start(Recording(scenario, breakpoints=kept))
+        return True
+
+    def _start(self, recording: Recording) -> None:
+        self._opened = recording
+        self.simulator.open(recording)
+        self.changed.emit()
+
+    def may_discard(self) -> bool:
+        if not self.is_unsaved:
+            return True
+        self.simulator.play(0)
+        question = "This run has changes that are not saved. Save them?"
+        choice = QMessageBox.question(
+            self._window, "Treewalk", question, Button.Save | Button.Discard | Button.Cancel, Button.Save
+        )
+        return self.save() if choice == Button.Save else choice == Button.Discard
+
+    def save(self) -> bool:
+        return self.save_to(self.path) if self.path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = ask_where_to_save(self._window, "Save this moment", str(self.path or "run.toml"), FILTER)
+        return bool(path and self.save_to(path))
+
+    def save_to(self, path: Path) -> bool:
+        """At the start and with nothing marked, a run is saved as a plain scenario."""
+        recording = replace(self.recording, scenario=replace(self.scenario, speed=min(self.speed, 1e12)))
+        try:
+            (recording if recording.at or any(_marks(recording)) else recording.scenario).save(path)
+        except InputError as error:
+            self.banner.complain("Not saved.", str(error))
+            return False
+        self.path, self._is_edited, self._saved_marks = path, False, _marks(recording)
+        self.remember(path)
+        self.banner.announce(f"Saved {path.name}.")
+        self.changed.emit()
+        return True
+
+    def save_scenario(self) -> None:
+        if path := ask_where_to_save(self._window, "Save the scenario alone", "scenario.toml", FILTER):
+            try:
+                self.scenario.save(path)
+            except InputError as error:
+                self.banner.complain("Not saved.", str(error))
+            else:
+                self._is_edited = False
+                self.remember(path)
+                self.changed.emit()
+
+    def recent(self) -> list[Path]:
+        names: list[str] = self.settings.value("recent", [], list)  # type: ignore[assignment]
+        return [Path(name) for name in names]
+
+    def remember(self, path: Path | None) -> None:
+        if path:
+            paths = dict.fromkeys([path.resolve(), *self.recent()])
+            self.settings.setValue("recent", [str(each) for each in paths][:MOST_RECENT])
+
+
+def _marks(recording: Recording) -> tuple[object, ...]:
+    return recording.interventions, recording.breakpoints, recording.bookmarks

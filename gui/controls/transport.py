@@ -1,0 +1,145 @@
+"""Moving through a run: the toolbar, its keys, and what is said when the run comes to rest."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QInputDialog, QProgressBar, QSizePolicy, QToolBar
+
+from gui import widgets
+from gui.banner import NEWS, TROUBLE, Banner
+from gui.controls.commands import Commands
+from gui.controls.speed import SpeedControl
+from gui.icons import icon
+from gui.look import Look
+from gui.panels.fields import typed_number
+from gui.thread.simulator import Simulator
+from gui.thread.worker import Task
+from simulation import InputError
+from simulation.debugger import narration
+from simulation.debugger.session import Halt, Reason, Session
+from simulation.debugger.snapshot import Frame
+from simulation.parameters import count
+
+MOMENT = count("step", "Step", None, "Where to go.", low=0)
+BUTTONS = ("start", "back", "phase_back", "play", "phase", "step", "end")
+
+
+class Transport(QToolBar):
+    def __init__(self, simulator: Simulator, commands: Commands, banner: Banner) -> None:
+        super().__init__("Transport", movable=False, iconSize=QSize(18, 18))
+        self.simulator, self.commands, self.banner = simulator, commands, banner
+        self.look = Look()
+        self.speed = SpeedControl()
+        self.counter = widgets.label(wrap=False)
+        self.counter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress = widgets.named(QProgressBar(maximum=1000), "Progress")
+        self.progress.setMaximumWidth(170)
+        self._busy = widgets.holder(widgets.row(self.progress, widgets.button("Cancel", simulator.cancel)))
+        self._declare()
+        self.speed.changed.connect(simulator.set_speed)
+        simulator.direction_changed.connect(self._direction_changed)
+        simulator.halted.connect(self.report)
+        simulator.worker.progressed.connect(self._show_progress)
+
+    def _declare(self) -> None:
+        add, simulator = self.commands.add, self.simulator
+        add("Run", "play", "Play or pause", lambda: simulator.play(int(not simulator.direction)), "Space")
+        add("Run", "reverse", "Play backwards", lambda: simulator.play(-int(simulator.direction >= 0)), "Shift+Space")
+        add("Run", "faster", "Faster", lambda: self.speed.nudge(1), "+", "=")
+        add("Run", "slower", "Slower", lambda: self.speed.nudge(-1), "-")
+        self.commands.separate("Run")
+        add("Run", "step", "Step", lambda: self.go(lambda session: session.step(1)), "Right")
+        add("Run", "back", "Step back", lambda: self.go(lambda session: session.step(-1)), "Left")
+        add(
+            "Run",
+            "phase",
+            "Next phase of the step",
+            lambda: self.go(lambda session: session.step_phase(1)),
+            "Shift+Right",
+        )
+        add(
+            "Run", "phase_back", "Previous phase", lambda: self.go(lambda session: session.step_phase(-1)), "Shift+Left"
+        )
+        self.commands.separate("Run")
+        add("Run", "start", "Replay this seed from the start", lambda: self.seek(0), "Home")
+        add(
+            "Run",
+            "end",
+            "Go to the furthest step so far",
+            lambda: self.go(lambda session: session.seek(session.frontier)),
+            "End",
+        )
+        add("Run", "go_to", "Go to step…", self._ask_moment, "G")
+
+    def lay_out(self, *, before: list[widgets.Part], after: list[widgets.Part]) -> None:
+        buttons = [widgets.tool_button(self.commands[name]) for name in BUTTONS]
+        layout = widgets.row(
+            *before, widgets.row(*buttons, spacing=0), self.speed, self.counter, self._busy, *after, spacing=10
+        )
+        layout.setStretchFactor(self.counter, 1)
+        self.addWidget(widgets.holder(layout))
+        self._busy.hide()
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        for name in BUTTONS:
+            self.commands[name].setIcon(
+                icon("pause" if name == "play" and self.simulator.direction else name, look.theme.ink)
+            )
+            self.commands[name].setIconVisibleInMenu(False)
+
+    def show_frame(self, frame: Frame) -> None:
+        lane, seed = frame.lane, f"seed {frame.scenario.seed}"
+        if frame.scenario.is_race:
+            self.counter.setText(f"query {frame.now:,}  ·  {seed}")
+        else:
+            queries = f"{lane.queries:,} queries  ·  " if lane.scenario.environment.kind == "line" else ""
+            self.counter.setText(f"step {lane.step:,}  ·  {queries}{seed}")
+
+    def go(self, action: Callable[[Session], Any], label: str = "Replaying", supersedes: str = "") -> None:
+        """Do something that moves through the run. If it ends in a Halt, that is reported."""
+        self.banner.dismiss()
+        self.simulator.do(Task(action, label, self.report, supersedes=supersedes))
+
+    def seek(self, moment: int) -> None:
+        self.go(lambda session: session.seek(moment), supersedes="seek")
+
+    def _ask_moment(self) -> None:
+        unit = self.simulator.frame.unit if self.simulator.frame else "step"
+        text, agreed = QInputDialog.getText(self, "Go to", f"Go to {unit}:")
+        try:
+            if agreed:
+                self.seek(MOMENT.check(typed_number(text, whole=True)))
+        except InputError as error:
+            self.banner.complain(str(error))
+
+    def _direction_changed(self, direction: int) -> None:
+        self.set_look(self.look)
+        if direction:
+            self.banner.dismiss()
+
+    def _show_progress(self, label: str, fraction: float) -> None:
+        self._busy.setVisible(bool(label))
+        self.progress.setFormat(f"{label} %p%")
+        self.progress.setValue(round(1000 * fraction))
+
+    def report(self, halt: Halt | None) -> None:
+        frame, hidden = self.simulator.frame, self.look.hide_truth
+        if not halt or not frame:
+            return
+        keep_going = [("Keep going", lambda: self.simulator.play(1))]
+        if halt.reason is Reason.CONVERGED and frame.scenario.is_race:
+            self.banner.announce(f"All have converged by query {frame.now:,}.", "", keep_going)
+        elif halt.reason is Reason.CONVERGED and (done := frame.lane.convergence):
+            claim = frame.scenario.learner.claim
+            tone = NEWS if done.is_right or hidden else TROUBLE
+            self.banner.announce(
+                narration.verdict(frame.lane, hidden), claim(frame.lane.values) if claim else "", keep_going, tone
+            )
+        elif halt.reason is Reason.LIMIT:
+            self.banner.announce(
+                f"Paused at {frame.unit} {frame.now:,}, the scenario's limit.", frame.scenario.about, keep_going
+            )
+        else:
+            self.banner.announce(halt.text)

@@ -1,0 +1,48 @@
+"""The View menu: theme, motion, zoom, and the plots' span."""
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+
+from gui import widgets
+from gui.controls.commands import Commands
+from gui.look import DARK, LIGHT, Look
+from gui.workbench import Workbench
+
+ZOOM_STEP = 1.6
+
+
+class Viewing(QObject):
+    changed = Signal()
+
+    def __init__(self, commands: Commands, bench: Workbench, settings: QSettings) -> None:
+        super().__init__(bench)
+        self.commands, self.bench, self._settings = commands, bench, settings
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        follow = commands.add_switch("View", "follow", "Follow", bench.stage.set_follow, "F", on=True)
+        follow.setToolTip("Stretch the tree around the learner, and keep it in view (F)")
+        commands.add("View", "fit", "Fit", self._fit, "Ctrl+0").setToolTip("Show the whole tree (Ctrl+0)")
+        commands.add("View", "zoom_in", "Zoom in", lambda: bench.stage.view.zoom(ZOOM_STEP), "Z")
+        commands.add("View", "zoom_out", "Zoom out", lambda: bench.stage.view.zoom(1 / ZOOM_STEP), "Shift+Z")
+        whole = commands.add_switch("View", "whole_run", "Whole run", bench.plots.set_whole_run, "W", on=True)
+        whole.setToolTip("Plot the whole run, or only the recent steps (W)")
+        commands.separate("View")
+        self._remembered("dark", "Dark theme", system_is_dark, "D")
+        self._remembered("motion", "Animate moves", True, "M")
+        bench.stage.steered.connect(lambda: follow.setChecked(False))
+        bench.foot.addWidget(widgets.tool_button(whole))
+        bench.foot.setContentsMargins(0, 0, 8, 0)
+
+    def _remembered(self, name: str, text: str, default: bool, key: str) -> None:
+        def switched(on: bool) -> None:
+            self._settings.setValue(name, on)
+            self.changed.emit()
+
+        self.commands.add_switch("View", name, text, switched, key, on=bool(self._settings.value(name, default, bool)))
+
+    def _fit(self) -> None:
+        for view in self.bench.stage.views:
+            view.fit()
+
+    @property
+    def look(self) -> Look:
+        return Look(DARK if self.commands["dark"].isChecked() else LIGHT, motion=self.commands["motion"].isChecked())

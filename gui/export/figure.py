@@ -1,0 +1,112 @@
+"""A frame as a picture on any painter: the stage, the plots, or both under a title."""
+
+import copy
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter
+
+from gui.look import Look, color
+from gui.plots.run_plot import RunPlot
+from gui.plots.series import FOR_PROBLEM
+from gui.stage import legend, panes
+from gui.stage.canvas import LEFT, RIGHT, Canvas
+from gui.stage.painting import Framing, draw_stage, eased
+from gui.stage.scene import Scene
+from simulation import InputError, Scenario
+from simulation.debugger import narration
+from simulation.debugger.camera import Camera
+from simulation.debugger.snapshot import Frame
+from simulation.errors import unknown
+
+TITLE_HEIGHT = 34
+PLOT_SHARE = 0.22
+
+
+def parts_of(scenario: Scenario) -> tuple[str, ...]:
+    return ("view", "tree", *FOR_PROBLEM[scenario.environment.kind])
+
+
+class Figure:
+    """Close it when done, since its plots are widgets."""
+
+    def __init__(
+        self, scenario: Scenario, part: str, size: QSize, look: Look, framings: Sequence[Framing] = ()
+    ) -> None:
+        """With `framings`, the trees keep the zoom and stretch that they have in the window."""
+        if part not in parts_of(scenario):
+            raise unknown("part", part, parts_of(scenario))
+        if not (200 <= size.width() <= 8000 and 150 <= size.height() <= 8000):
+            raise InputError("The size must be from 200x150 to 8000x8000.", "size")
+        self.scenario, self.size, self.look = scenario, size, look
+        self._follows = not framings
+        self._framings = [Framing(copy.deepcopy(each.lens)) for each in framings] or [
+            Framing() for _ in scenario.entrants
+        ]
+        self._has_title, self._has_stage = part == "view", part in ("view", "tree")
+        kinds = {"view": FOR_PROBLEM[scenario.environment.kind], "tree": ()}.get(part, (part,))
+        self._plot_height = 0 if not kinds else round(size.height() * (PLOT_SHARE if self._has_stage else 1))
+        self.plots = [RunPlot(kind) for kind in kinds]
+        for plot in self.plots:
+            plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+            plot.set_look(look)
+            plot.resize(size.width() // len(kinds), self._plot_height)
+            plot.show()
+
+    def close(self) -> None:
+        for plot in self.plots:
+            plot.hide()
+            plot.deleteLater()
+
+    def take(self, camera: Camera, seconds: float = math.inf) -> Frame:
+        """The session's present frame, with the nodes that this figure shows after `seconds` more of following."""
+        frame = camera.take()
+        for framing, lane, (rect, scale) in zip(self._framings, frame.lanes, self._panes(frame), strict=False):
+            if self._follows:
+                framing.follow(lane, rect, scale)
+                framing.lens.ease(seconds)
+        return camera.take([scene.layout.ids for scene in self._scenes(frame, 1)])
+
+    def _stage_and_legend(self, frame: Frame) -> tuple[QRectF, QRectF]:
+        width, bottom = self.size.width(), self.size.height() - self._plot_height
+        top = TITLE_HEIGHT * self.look.scale * self._has_title
+        height = legend.height(legend.entries(frame, self.look.hide_truth), width, self.look.scale)
+        return QRectF(0, top, width, bottom - top - height), QRectF(0, bottom - height, width, height)
+
+    def _panes(self, frame: Frame) -> list[tuple[QRectF, float]]:
+        rects = panes.pane_rects(self._stage_and_legend(frame)[0], len(frame.lanes)) if self._has_stage else []
+        scales = [panes.pane_scale(rect, self.look.scale) for rect in rects]
+        return [(panes.below_header(rect, frame, scale), scale) for rect, scale in zip(rects, scales, strict=True)]
+
+    def _scenes(self, frame: Frame, progress: float) -> list[Scene]:
+        parts = zip(self._framings, frame.lanes, self._panes(frame), strict=False)
+        return [Scene(lane, framing.layout(lane, *pane), eased(progress)) for framing, lane, pane in parts]
+
+    def paint(self, painter: QPainter, frame: Frame, progress: float = 1.0) -> None:
+        painter.fillRect(0, 0, self.size.width(), self.size.height(), color(self.look.theme.paper))
+        if self._has_title:
+            self._paint_title(Canvas(painter, self.look), frame)
+        if self._has_stage:
+            stage, key = self._stage_and_legend(frame)
+            for index, scene in enumerate(self._scenes(frame, progress)):
+                canvas = Canvas(painter, replace(self.look, scale=scene.layout.scale))
+                draw_stage(canvas, scene)
+                if frame.scenario.is_race:
+                    panes.draw_header(canvas, frame, index, panes.pane_rects(stage, len(frame.lanes))[index])
+            legend.draw(Canvas(painter, self.look), legend.entries(frame, self.look.hide_truth), key)
+        for index, plot in enumerate(self.plots):
+            plot.show_frame(frame)
+            plot.paint_onto(
+                painter, QRectF(index * plot.width(), self.size.height() - plot.height(), plot.width(), plot.height())
+            )
+
+    def _paint_title(self, canvas: Canvas, frame: Frame) -> None:
+        scale, scenario, y = canvas.scale, frame.scenario, TITLE_HEIGHT * canvas.scale / 2
+        verdict = "" if scenario.is_race else narration.verdict(frame.lane, self.look.hide_truth)
+        where = "  ·  ".join(filter(None, (verdict, f"{frame.unit} {frame.now:,}", f"seed {scenario.seed}")))
+        room = self.size.width() - canvas.width_of(where, 12) - 40 * scale
+        canvas.text(12 * scale, y, canvas.elide(scenario.heading, room, 15, True), canvas.theme.ink, 15, LEFT, True)
+        canvas.text(self.size.width() - 12 * scale, y, where, canvas.theme.muted, 12, RIGHT)

@@ -1,0 +1,38 @@
+"""Keeps the tree at display rate by letting slower views take turns."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, QTimer
+
+from simulation.debugger.snapshot import Frame
+
+QUIET_MS = 40
+
+
+class TakingTurns(QObject):
+    """While frames keep coming, each goes to one view. Once they stop, every view gets the last."""
+
+    def __init__(self, parent: QObject, views: Sequence[Callable[[Frame], object]]) -> None:
+        super().__init__(parent)
+        self._views, self._turn = views, 0
+        self._frame: Frame | None = None
+        self._behind: set[int] = set()
+        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
+        self._quiet.timeout.connect(self.flush)
+
+    def show_frame(self, frame: Frame) -> None:
+        self._frame, self._behind = frame, set(range(len(self._views)))
+        if self._quiet.isActive():
+            self._turn = (self._turn + 1) % len(self._views)
+            self._behind.remove(self._turn)
+            self._views[self._turn](frame)
+        else:
+            self.flush()
+        self._quiet.start()
+
+    def flush(self) -> None:
+        while self._frame and self._behind:
+            self._views[self._behind.pop()](self._frame)
+
+    def clear(self) -> None:
+        self._frame = None

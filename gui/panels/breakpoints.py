@@ -1,0 +1,100 @@
+"""Breakpoints and bookmarks."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from gui import widgets
+from gui.panels.fields import typed_number
+from simulation import InputError
+from simulation.debugger.breakpoints import KINDS, Breakpoint, possible_kinds
+from simulation.debugger.snapshot import Frame
+
+
+class BreakpointsPanel(QWidget):
+    added = Signal(object)
+    changed = Signal(object)
+    searched = Signal(int)
+    picked = Signal("qint64")  # type: ignore[arg-type]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.node = 0
+        self._frame: Frame | None = None
+        self.kind = widgets.combo("Kind of breakpoint")
+        self.value = widgets.named(QLineEdit(), "Breakpoint's value")
+        self.error = widgets.label(role="error")
+        self.list, self.bookmarks = (widgets.named(QListWidget(), name) for name in ("Breakpoints", "Bookmarks"))
+        previous = widgets.button("◀ Previous", lambda: self.searched.emit(-1))
+        following = widgets.button("Next ▶", lambda: self.searched.emit(1))
+        self.setLayout(
+            widgets.column(
+                *(widgets.label("Stop on", "heading"), self.kind, self.value),
+                *(widgets.row(widgets.button("Add", self._add), widgets.button("Remove", self._remove)), self.error),
+                *(self.list, widgets.row(previous, following)),
+                *(widgets.label("Bookmarks (B adds one)", "heading"), self.bookmarks),
+                margin=10,
+            )
+        )
+        for listing in (self.list, self.bookmarks):
+            listing.setMinimumHeight(60)
+            listing.setWordWrap(True)
+        self.error.hide()
+        self.kind.currentIndexChanged.connect(self._kind_chosen)
+        self.value.returnPressed.connect(self._add)
+        self.list.itemChanged.connect(self._toggled)
+        for signal in (self.bookmarks.itemClicked, self.bookmarks.itemActivated):
+            signal.connect(lambda item: self.picked.emit(int(item.data(Qt.ItemDataRole.UserRole))))
+
+    def show_frame(self, frame: Frame) -> None:
+        old, self._frame, scenario = self._frame, frame, frame.lane.scenario
+        if not old or old.lane.scenario is not scenario:
+            kinds = possible_kinds(scenario)
+            widgets.fill(
+                self.kind, {name: KINDS[name].label.format(node="the selected node", value="…") for name in kinds}
+            )
+        if not old or old.breakpoints != frame.breakpoints:
+            self.list.clear()
+            for each in frame.breakpoints:
+                item = QListWidgetItem(each.describe(scenario))
+                item.setCheckState(Qt.CheckState.Checked if each.enabled else Qt.CheckState.Unchecked)
+                self.list.addItem(item)
+        if not old or old.bookmarks != frame.bookmarks:
+            self.bookmarks.clear()
+            for mark in frame.bookmarks:
+                item = QListWidgetItem(f"{frame.unit} {mark.at:,}   {mark.label}", self.bookmarks)
+                item.setData(Qt.ItemDataRole.UserRole, str(mark.at))
+
+    def _kind_chosen(self) -> None:
+        kind = self.kind.currentData()
+        self.value.setVisible(bool(kind) and "{value}" in KINDS[kind].label)
+        self.value.setPlaceholderText("step number" if kind == "step" else "probability, such as 0.9")
+
+    def _add(self) -> None:
+        if not self._frame:
+            return
+        kind = self.kind.currentData()
+        needs_node, needs_value = "{node}" in KINDS[kind].label, "{value}" in KINDS[kind].label
+        value = typed_number(self.value.text(), kind == "step") if needs_value else 0
+        try:
+            if needs_node and not self.node:
+                raise InputError("Select a node first: click it in the tree.")
+            if not isinstance(value, int | float):
+                raise InputError(f"Type a {self.value.placeholderText()}.")
+            self.added.emit(Breakpoint(kind, self.node if needs_node else 1, value).check(self._frame.lane.scenario))
+            widgets.show_text(self.error, "")
+        except InputError as error:
+            widgets.show_text(self.error, str(error))
+
+    def _remove(self) -> None:
+        if self._frame and self.list.count():
+            gone = self.list.currentRow() % self.list.count()
+            self.changed.emit(tuple(each for at, each in enumerate(self._frame.breakpoints) if at != gone))
+
+    def _toggled(self) -> None:
+        if self._frame and self.list.count() == len(self._frame.breakpoints):
+            states = (self.list.item(at).checkState() == Qt.CheckState.Checked for at in range(self.list.count()))
+            self.changed.emit(
+                tuple(replace(each, enabled=on) for each, on in zip(self._frame.breakpoints, states, strict=True))
+            )

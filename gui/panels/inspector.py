@@ -1,0 +1,95 @@
+"""The selected node's values and history, and the steps around now."""
+
+from html import escape
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
+
+from gui import widgets
+from gui.look import Look, font
+from gui.plots.series import thinned
+from gui.plots.themed import ThemedPlot
+from gui.stage.facts import node_facts, node_title, value_name
+from simulation.debugger import narration
+from simulation.debugger.snapshot import Frame, Snapshot
+
+STEPS_BEHIND, STEPS_AHEAD = 5, 3
+MOMENT = Qt.ItemDataRole.UserRole
+
+
+class Inspector(QWidget):
+    picked = Signal("qint64")  # type: ignore[arg-type]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.look, self.node = Look(), 0
+        self.facts = widgets.named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Selected node")
+        self.history = ThemedPlot("History of the selected node")
+        self.history.setFixedHeight(120)
+        self.steps = widgets.named(QListWidget(), "Steps around now")
+        self.steps.setFont(font(11))
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.steps.addItems([""] * (STEPS_BEHIND + 1 + STEPS_AHEAD))
+        self.steps.setFixedHeight(self.steps.sizeHintForRow(0) * self.steps.count() + 8)
+        self.steps.itemClicked.connect(self._pick)
+        self.steps.itemActivated.connect(self._pick)
+        heading = widgets.label("Steps around now", "heading")
+        self.setLayout(widgets.column(self.facts, self.history, heading, self.steps, None, margin=10))
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self.history.set_look(Look(look.theme))
+
+    def _pick(self, item: QListWidgetItem) -> None:
+        if item.data(MOMENT):
+            self.picked.emit(int(item.data(MOMENT)))
+
+    def show_frame(self, frame: Frame) -> None:
+        lane = frame.lane
+        node = self.node if lane.at(self.node) else 0
+        self.facts.setText(
+            self._describe(lane, node) if node else "Click a node, or move with Ctrl+arrows, to see its values."
+        )
+        self.history.setVisible(bool(node and lane.node_history))
+        if node and lane.node_history:
+            x, y = thinned(*lane.node_history, 160)
+            self.history.set_heading(value_name(lane.scenario.learner).capitalize(), [])
+            self.history.set_axis("bottom", 0, max(frame.now, 1), whole=True)
+            self.history.set_axis("left", 0, min(float(f"{max(y.max(), 1e-6) * 1.25:.1g}") * 1.2, 1))
+            self.history.curve("value", x, y, self.look.theme.weight)
+            self.history.finish()
+        self._list_steps(frame)
+
+    def _describe(self, lane: Snapshot, node: int) -> str:
+        theme, hidden = self.look.theme, self.look.hide_truth
+        before = node_facts(lane, node, hidden, before=True) if lane.before else {}
+        rows = []
+        for name, value in node_facts(lane, node, hidden).items():
+            shown = f"{before[name]} → <b>{escape(value)}</b>" if before.get(name, value) != value else escape(value)
+            rows.append(
+                f'<tr><td style="color:{theme.muted}">{escape(name)}</td>'
+                f'<td align="right" style="white-space:nowrap">{shown}</td></tr>'
+            )
+        table = f'<table width="100%" cellspacing="0" cellpadding="1" style="margin-top:4px">{"".join(rows)}</table>'
+        return f"<b>{escape(node_title(lane, node))}</b>{table}"
+
+    def _list_steps(self, frame: Frame) -> None:
+        lane = frame.lane
+        known = {int(row["step"]): row for row in np.append(lane.recent[-STEPS_BEHIND - 1 :], lane.upcoming)}
+        first = max(lane.step - STEPS_BEHIND, 1)
+        for at in range(self.steps.count()):
+            step, item = first + at, self.steps.item(at)
+            row = known.get(step)
+            is_unfinished = step == lane.step and step not in lane.recent["step"][-1:]
+            outline = "…" if row is None or is_unfinished else narration.outline(lane, row, self.look.hide_truth)
+            moment = (
+                int(row[frame.clock])
+                if row is not None
+                else step
+                if frame.clock == "step" and step <= frame.frontier
+                else 0
+            )
+            item.setText(f"{step:,}   {outline}" if moment else "")
+            item.setData(MOMENT, str(moment) if moment else "")
+        self.steps.setCurrentRow(lane.step - first)

@@ -1,0 +1,71 @@
+"""Setup for one learner: a menu grouped by family, and its declared parameters."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from gui import widgets
+from gui.look import font
+from gui.panels.fields import Form
+from simulation.learners import LEARNERS
+from simulation.parameters import Values
+
+SHARED_BETWEEN_LEARNERS = ("depth", "votes")
+
+
+class LearnerForm(QWidget):
+    edited = Signal()
+    removed = Signal()
+
+    def __init__(self, table: Values, is_rival: bool) -> None:
+        super().__init__()
+        self.menu = widgets.combo("Rival" if is_rival else "Learner")
+        self._about = widgets.label(role="note")
+        self.form = Form()
+        remove = widgets.named(QToolButton(), "Remove rival")
+        remove.setText("✕")
+        remove.setToolTip("Take this learner out of the race")
+        self._layout = widgets.column(widgets.row(self.menu, remove), self._about, self.form, spacing=4)
+        self.setLayout(self._layout)
+        self._about.setVisible(not is_rival)
+        remove.setVisible(is_rival)
+        remove.clicked.connect(self.removed)
+        self.menu.activated.connect(self._chosen)
+        self.load(table)
+
+    def load(self, table: Values) -> None:
+        learner = LEARNERS[table["name"]]
+        self._fill_menu(learner.problem)
+        widgets.choose(self.menu, learner.name)
+        self._about.setText(f"{learner.summary} {learner.source}".strip())
+        old, self.form, self._name = self.form, Form(learner.parameters, table), learner.name
+        self._layout.replaceWidget(old, self.form)
+        widgets.discard(old)
+        self.form.edited.connect(self.edited)
+
+    def _fill_menu(self, problem: str) -> None:
+        model = QStandardItemModel(self.menu)
+        fitting = [learner for learner in LEARNERS.values() if learner.problem == problem]
+        for family in dict.fromkeys(learner.family for learner in fitting):
+            heading = QStandardItem(family)
+            heading.setEnabled(False)
+            heading.setFont(font(11, True))
+            model.appendRow(heading)
+            for learner in (learner for learner in fitting if learner.family == family):
+                item = QStandardItem(learner.title)
+                item.setData(learner.name, Qt.ItemDataRole.UserRole)
+                item.setToolTip(widgets.plain_tip(learner.summary))
+                model.appendRow(item)
+        self.menu.setModel(model)
+        self.menu.view().setMinimumWidth(240)
+
+    def _chosen(self) -> None:
+        if (name := self.menu.currentData()) != self._name:
+            self.load({"name": name, **self.shared_values()})
+            self.edited.emit()
+
+    def shared_values(self) -> Values:
+        return {key: value for key, value in self.form.values().items() if key in SHARED_BETWEEN_LEARNERS}
+
+    def table(self) -> Values:
+        return {"name": self._name, **self.form.values()}

@@ -1,0 +1,39 @@
+"""Setup for the line."""
+
+import re
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit
+
+from gui.panels.fields import Form, typed_number
+from simulation.parameters import Values
+from simulation.problems import line, schedule
+
+TARGETS = replace(line.TARGET, kind=str, help="The point to find, from 0 to below 1. List several to switch.")
+USUAL_SWITCH = 100
+
+
+class LineForm(Form):
+    def __init__(self) -> None:
+        super().__init__((line.P, TARGETS, *schedule.PARAMETERS), {"target": 0.947})
+
+    def load(self, table: Values) -> None:
+        targets = table.get("targets") or [table["target"]]
+        self.set_values({"switch_every": USUAL_SWITCH, **table, "target": "  ".join(map(str, targets))})
+        self.table()
+
+    def table(self) -> Values:
+        field = self.fields["target"]
+        assert isinstance(field, QLineEdit)
+        # A comma between digits is a decimal one, unless the numbers have points.
+        words = re.split(r"[\s;,]+" if "." in field.text() else r",?[\s;]+", field.text().strip(" []"))
+        targets = [typed_number(word) for word in words if word]
+        for parameter in schedule.PARAMETERS:
+            self.show_field(parameter.name, len(targets) > 1)
+        values = self.values()
+        values.pop("target", None)
+        where = {"targets": targets} if len(targets) > 1 else {"target": targets[0] if targets else ""}
+        return {"kind": "line", **values, **where}
+
+    def blame(self, name: str) -> None:
+        super().blame("target" if name == "targets" else name)

@@ -1,0 +1,141 @@
+"""The setup panel. An edit that makes a valid scenario is sent on; any other stays as typed, with the reason."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from gui import widgets
+from gui.panels.actions_form import ActionsForm
+from gui.panels.fields import Form
+from gui.panels.learner_form import LearnerForm
+from gui.panels.line_form import LineForm
+from simulation import InputError, Scenario
+from simulation.learners import LEARNERS
+from simulation.parameters import Values
+from simulation.problems import PROBLEMS
+from simulation.scenario import MAX_LEARNERS, SEED, STOP, Entrant
+
+FIRST_LEARNER = {"actions": {"name": "hdpa", "delta": 0.0011}, "line": {"name": "hssl", "depth": 6}}
+
+
+class SetupPanel(QWidget):
+    edited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scenario: Scenario | None = None
+        self.problem = widgets.combo("Problem", {kind: problem.title for kind, problem in PROBLEMS.items()})
+        self.actions_form, self.line_form = ActionsForm(), LineForm()
+        self.learner_forms: list[LearnerForm] = []
+        self.stop_form, self.seed_form = Form(STOP), Form((SEED,))
+        self.error, self.caution = widgets.label(role="error"), widgets.label(role="error")
+        self._learners = widgets.column(spacing=10)
+        self._add_rival = widgets.button("Add a rival", self.add_rival)
+        self._add_rival.setToolTip("Race up to four learners in one environment")
+        body = widgets.column(
+            *(widgets.label("Problem", "heading"), self.problem, self.actions_form, self.line_form),
+            *(widgets.label("Learner", "heading"), self._learners, self.caution, self._add_rival),
+            *(widgets.label("Pause", "heading"), self.stop_form),
+            *(widgets.label("Randomness", "heading"), self.seed_form, None),
+        )
+        body.setContentsMargins(10, 2, 10, 10)
+        self.error.setMargin(10)
+        self.setLayout(widgets.column(widgets.scrolling(widgets.holder(body)), self.error, spacing=0))
+        self.setMinimumWidth(232)
+        self.problem.activated.connect(self._problem_chosen)
+        for form in (self.actions_form, self.line_form, self.stop_form, self.seed_form):
+            form.edited.connect(self.apply)
+
+    @property
+    def _environment_form(self) -> ActionsForm | LineForm:
+        return self.actions_form if self.problem.currentData() == "actions" else self.line_form
+
+    def load(self, scenario: Scenario) -> None:
+        if scenario is not self.scenario:
+            document = scenario.as_document()
+            widgets.choose(self.problem, scenario.environment.kind)
+            self._environment_form.load(document["environment"])
+            self._set_learners([entrant.as_table() for entrant in scenario.entrants])
+            self.stop_form.set_values(document["stop"])
+            self.seed_form.set_values(document)
+        self.scenario = scenario
+        self._report(None)
+        widgets.show_text(
+            self.caution, "\n".join(dict.fromkeys(filter(None, (solo.caution for solo in scenario.solos()))))
+        )
+
+    def _set_learners(self, tables: list[Values]) -> None:
+        for form in self.learner_forms:
+            widgets.discard(form)
+        self.learner_forms = [LearnerForm(table, is_rival=index > 0) for index, table in enumerate(tables)]
+        for form in self.learner_forms:
+            self._learners.addWidget(form)
+            form.edited.connect(self.apply)
+            form.removed.connect(lambda form=form: self._remove(form))
+        self._add_rival.setVisible(len(tables) < MAX_LEARNERS)
+        for form_of_problem in (self.actions_form, self.line_form):
+            form_of_problem.setVisible(form_of_problem is self._environment_form)
+
+    def show_problem(self, kind: str) -> None:
+        widgets.choose(self.problem, kind)
+        if LEARNERS[self.learner_forms[0].table()["name"]].problem != kind:
+            self._set_learners([FIRST_LEARNER[kind]])
+            self.stop_form.set_values({})
+
+    def _problem_chosen(self) -> None:
+        self.show_problem(self.problem.currentData())
+        self.apply()
+
+    def add_rival(self) -> None:
+        tables = [form.table() for form in self.learner_forms]
+        if len(tables) == MAX_LEARNERS:
+            return
+        racing = [table["name"] for table in tables]
+        names = [name for name, learner in LEARNERS.items() if learner.problem == self.problem.currentData()]
+        rival = next((name for name in names if name not in racing), names[0])
+        self._set_learners([*tables, {"name": rival, **self.learner_forms[0].shared_values()}])
+        widgets.choose(self.line_form.fields["switch_unit"], "queries")  # type: ignore[arg-type]
+        self.apply()
+
+    def _remove(self, removed: LearnerForm) -> None:
+        self._set_learners([form.table() for form in self.learner_forms if form is not removed])
+        self.apply()
+
+    def apply(self) -> None:
+        old = self.scenario
+        if not old:
+            return
+        try:
+            learner, *rivals = (form.table() for form in self.learner_forms)
+            document = {"environment": self._environment_form.table(), "learner": learner, "rivals": rivals}
+            scenario = Scenario.parse({**document, "stop": self.stop_form.values(), **self.seed_form.values()})
+        except InputError as error:
+            self._report(error)
+            return
+        self._report(None)
+        for form, entrant in zip(self.learner_forms, scenario.entrants, strict=True):
+            form.form.show_defaults(entrant.values)
+        if _essence(scenario) != _essence(old):
+            # The old title and its story may no longer be true.
+            self.scenario = replace(scenario, speed=old.speed)
+            self.edited.emit(self.scenario)
+        elif (scenario.seed, scenario.stop) != (old.seed, old.stop):
+            self.scenario = replace(old, seed=scenario.seed, stop=scenario.stop)
+            self.edited.emit(self.scenario)
+
+    def _report(self, error: InputError | None) -> None:
+        widgets.show_text(self.error, str(error or ""))
+        forms: tuple[Form | ActionsForm, ...] = (
+            self.actions_form,
+            self.line_form,
+            self.stop_form,
+            self.seed_form,
+            *(each.form for each in self.learner_forms),
+        )
+        for form in forms:
+            form.blame(error.field if error else "")
+
+
+def _essence(scenario: Scenario) -> tuple[Values, object, tuple[Entrant, ...]]:
+    return scenario.environment.as_table(), scenario.environment.schedule, scenario.entrants

@@ -1,0 +1,1 @@
+"""Plots of a run over time, and its timeline."""

@@ -1,0 +1,147 @@
+"""One live plot of a run, or of a race."""
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+
+from gui.look import LANE_STYLES, Look, blend
+from gui.plots.series import KINDS, Kind, Reader, thinned
+from gui.plots.themed import SAMPLES, ThemedPlot, round_ticks
+from simulation.debugger.snapshot import Frame, Snapshot
+from simulation.events import JUMP
+from simulation.jit import Records
+from simulation.tree import Floats
+
+SHORTEST_SPAN = 20
+RECENT_STEPS = 200
+MOST_JUMP_MARKS = 120
+DASHED = Qt.PenStyle.DashLine
+
+
+class RunPlot(ThemedPlot):
+    picked = Signal("qint64")  # type: ignore[arg-type]
+
+    def __init__(self, kind: str = "estimate") -> None:
+        self.frame: Frame | None = None
+        super().__init__("Plot")
+        self.kind, self.whole_run = kind, True
+        self.ghost: Frame | None = None
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def set_look(self, look: Look) -> None:
+        super().set_look(look)
+        self.show_frame(self.frame)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.frame:
+            self.show_frame(self.frame)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.frame and event.button() == Qt.MouseButton.LeftButton:
+            moment = self.item.vb.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+            self.picked.emit(min(max(round(moment), 0), self.frame.frontier))
+
+    def show_frame(self, frame: Frame | None) -> None:
+        self.frame = frame
+        if not frame:
+            self.finish()
+            return
+        kind = KINDS[self.kind]
+        self.setAccessibleName(f"Plot: {kind.title}")
+        self._set_axes(frame, kind)
+        if self.look.hide_truth and kind.gives_truth_away:
+            self.set_heading(kind.title, [("", "", "hidden")])
+        else:
+            self.set_heading(kind.title, self._draw(frame, kind))
+        self.finish()
+
+    def _set_axes(self, frame: Frame, kind: Kind) -> None:
+        start = 0 if self.whole_run else max(frame.now - RECENT_STEPS, 0)
+        end = max(frame.frontier if self.whole_run else frame.now, SHORTEST_SPAN)
+        if start == 0:  # the axis grows in leaps, so that it is still most of the time
+            end = max(end, self.ghost.frontier if self.ghost and self.whole_run else 0)
+            ticks = round_ticks(0, end, 6, True)
+            end = int(ticks[-1] if ticks[-1] >= end else ticks[-1] + ticks[1])
+        self._window = (start, end)
+        self.set_axis("bottom", start, end, whole=True)
+        depth = max(lane.scenario.depth for lane in frame.lanes)
+        self.item.invertY(self.kind == "depth")
+        self.set_axis("left", *kind.span(depth), whole=self.kind == "depth", powers=self.kind == "error")
+
+    def _rows(self, frame: Frame, lane: Snapshot) -> tuple[Records, int]:
+        """The samples to plot, and how many of them lie in the past."""
+        whole, recent = lane.whole, lane.recent
+        if not self.whole_run:
+            return recent, len(recent)
+        past = whole[: whole["step"].searchsorted(recent["step"][-1])] if len(recent) else whole[:0]
+        future = whole[whole["step"].searchsorted(lane.step, "right") :]
+        rows = np.frombuffer(past.tobytes() + recent[-1:].tobytes() + future.tobytes(), whole.dtype)
+        return rows, len(rows) - len(future)
+
+    def _trace(
+        self, key: str, x: Floats, y: Floats, ink: str, width: float, style: Qt.PenStyle, share: int = 1
+    ) -> None:
+        first = max(int(x.searchsorted(self._window[0])) - 1, 0)
+        x, y = thinned(x[first:], y[first:], max(self.width() // (2 * share), 24))
+        is_busy = len(x) > 60 and np.nansum(np.abs(np.diff(y))) > 12 * np.ptp(self.item.viewRange()[1])
+        self.curve(key, x, y, ink, 1 / self.look.scale if is_busy else width, LANE_STYLES[0] if is_busy else style)
+
+    def _draw(self, frame: Frame, kind: Kind) -> list[tuple[str, str, str]]:
+        theme, keys = self.look.theme, []
+        per_level = self.kind == "levels"
+        if (ghost := self.ghost) and self.whole_run and not per_level:
+            rows, _ = self._rows(ghost, ghost.lane)
+            self._trace("ghost", rows[frame.clock], kind.curve(rows, ghost.lane), theme.faint, 2, LANE_STYLES[0])
+            keys.append(("━", theme.faint, "before"))
+        for index, lane in enumerate(frame.lanes):
+            if per_level and index != frame.focus:
+                continue
+            rows, past = self._rows(frame, lane)
+            if index == 0 or per_level:
+                keys += self._draw_reference(kind, kind.reference, rows, rows[frame.clock], lane)
+            x, y = rows[frame.clock], kind.curve(rows, lane)
+            ink = (
+                theme.lane(index)
+                if frame.scenario.is_race or lane.scenario.environment.kind == "actions"
+                else theme.active
+            )
+            columns = y.T if per_level else [y]
+            for at, column in enumerate(columns):
+                shade = blend(ink, theme.paper, 0.7 * at / len(columns))
+                style, width = LANE_STYLES[0 if per_level else index], 2 if at == 0 else 1.3
+                if past < len(x):
+                    faded = blend(shade, theme.paper, 0.7)
+                    self._trace(
+                        f"future {index} {at}",
+                        x[max(past - 1, 0) :],
+                        column[max(past - 1, 0) :],
+                        faded,
+                        1,
+                        style,
+                        len(columns),
+                    )
+                self._trace(f"past {index} {at}", x[:past], column[:past], shade, width, style, len(columns))
+            if per_level:
+                keys += [("━", ink, "root"), ("─", blend(ink, theme.paper, 0.5), "deeper")]
+            if self.kind == "depth" and lane.scenario.learner.emits & JUMP and index == frame.focus:
+                jumped = np.flatnonzero(np.diff(rows["jumps"][:past]) * (x[1:past] >= self._window[0])) + 1
+                if len(jumped) <= MOST_JUMP_MARKS:
+                    self.marks("jumps", x[jumped], y[jumped], theme.jump, "t1")
+                    keys.append(("▲", theme.jump, "jump"))
+        if frame.now < frame.frontier:
+            self.curve("now", np.full(2, frame.now), np.array(self.item.viewRange()[1]), theme.ink, 1)
+        return keys
+
+    def _draw_reference(
+        self, kind: Kind, reader: Reader | None, rows: Records, x: Floats, lane: Snapshot
+    ) -> list[tuple[str, str, str]]:
+        if not reader or not len(rows) or (self.look.hide_truth and self.kind != "levels"):
+            return []
+        y = reader(rows, lane)
+        if np.isnan(y).all():
+            return []
+        x, y = np.append(x, self._window[1]), np.append(y, y[-1])
+        corners = (np.abs(np.diff(y, prepend=-1)) > 1e-9) | (np.abs(np.diff(y, append=-1)) > 1e-9)
+        self._trace("reference", x[corners], y[corners], self.look.theme.ink, 1, DASHED)
+        return [(SAMPLES[DASHED], self.look.theme.ink, kind.reference_name)]

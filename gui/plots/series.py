@@ -1,0 +1,96 @@
+"""The curves that can be drawn from a run's samples."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from simulation.debugger.snapshot import Snapshot
+from simulation.jit import Records
+from simulation.tree import Floats, levels
+
+RATE_WINDOW = 30
+
+
+def _per_step(rows: Records, total: str, instant: Floats) -> Floats:
+    """Where samples lie several steps apart, the mean over the steps between them: single values would alias."""
+    steps = np.diff(rows["step"])
+    if not steps.size or steps.max() <= 1:
+        return instant
+    return np.append(instant[0], np.where(steps > 1, np.diff(rows[total]) / np.maximum(steps, 1), instant[1:]))
+
+
+def _estimate(rows: Records, lane: Snapshot) -> Floats:
+    return _per_step(rows, "estimate_sum", rows["measure"])
+
+
+def _target(rows: Records, lane: Snapshot) -> Floats:
+    return _per_step(rows, "target_sum", rows["target"])
+
+
+def error_floor(depth: int) -> float:
+    return 2.0 ** -(depth + 4)
+
+
+def _log_error(rows: Records, lane: Snapshot) -> Floats:
+    error = _per_step(rows, "error_sum", np.abs(rows["measure"] - rows["target"]))
+    return np.log10(np.maximum(error, error_floor(lane.scenario.depth)))
+
+
+def _depth(rows: Records, lane: Snapshot) -> Floats:
+    return _per_step(rows, "level_sum", levels(rows["node"]).astype(float))
+
+
+def _reward_rate(rows: Records, lane: Snapshot) -> Floats:
+    """Over the last RATE_WINDOW samples, or as many as there are."""
+    earlier = np.maximum(np.arange(len(rows)) - RATE_WINDOW, 0)
+    steps = rows["step"] - rows["step"][earlier]
+    return np.where(steps >= 3, (rows["rewards"] - rows["rewards"][earlier]) / np.maximum(steps, 1), np.nan)
+
+
+def _threshold(rows: Records, lane: Snapshot) -> Floats:
+    return np.full(len(rows), lane.values.get("threshold", np.nan))
+
+
+Reader = Callable[[Records, Snapshot], Floats]
+
+
+class Kind(NamedTuple):
+    title: str
+    curve: Reader
+    """One value for each sample, or a column of them for each level."""
+    span: Callable[[int], tuple[float, float]] = lambda depth: (0, 1)
+    reference: Reader | None = None
+    reference_name: str = ""
+    gives_truth_away: bool = False
+    """The curve does. A reference does unless it is the threshold."""
+
+
+KINDS = {
+    "estimate": Kind("Estimate", _estimate, reference=_target, reference_name="target"),
+    "error": Kind("Error", _log_error, lambda depth: (np.log10(error_floor(depth)), 0), gives_truth_away=True),
+    "depth": Kind("Depth", _depth, lambda depth: (0, depth)),
+    "best": Kind("Chance of trying the best action", lambda rows, lane: rows["measure"], gives_truth_away=True),
+    "levels": Kind(
+        "Most probable path",
+        lambda rows, lane: rows["levels"][:, : lane.scenario.depth],
+        lambda depth: (0.5, 1),
+        _threshold,
+        "threshold",
+    ),
+    "reward": Kind(
+        "Reward rate", _reward_rate, reference=lambda rows, lane: rows["target"], reference_name="best possible"
+    ),
+}
+FOR_PROBLEM = {"line": ("estimate", "error", "depth"), "actions": ("best", "levels", "reward")}
+
+
+def thinned(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:
+    """At most about `most` points, with the ends and each stretch's extremes kept."""
+    if len(x) <= most:
+        return x, y
+    group = -(-2 * len(x) // most)
+    whole = len(x) // group * group
+    blocks, starts = y[:whole].reshape(-1, group), np.arange(0, whole, group)
+    picked = np.unique(np.concatenate([[0, len(x) - 1], starts + blocks.argmin(1), starts + blocks.argmax(1)]))
+    return x[picked], y[picked]

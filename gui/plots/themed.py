@@ -1,0 +1,143 @@
+"""A pyqtgraph plot in the window's look, with a heading that doubles as its legend."""
+
+import html
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QGraphicsTextItem
+
+from gui.look import Look, color
+from simulation.tree import Floats
+
+SAMPLES = {
+    Qt.PenStyle.SolidLine: "━",
+    Qt.PenStyle.DashLine: "╍╍",
+    Qt.PenStyle.DotLine: "┉┉",
+    Qt.PenStyle.DashDotLine: "╺·╸",
+}
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def short_number(value: float) -> str:
+    for suffix, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if abs(value) >= (1e4 if suffix == "k" else size):
+            return f"{value / size:.6g}{suffix}"
+    return f"{value:,.6g}"
+
+
+def power_of_ten(exponent: int) -> str:
+    return "1" if exponent == 0 else "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list[float]:
+    """Multiples of 1, 2 or 5 times a power of ten."""
+    rough = max((high - low) / max(most, 1), 1 if whole else 1e-12)
+    decade = 10 ** math.floor(math.log10(rough))
+    gap = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough * (1 - 1e-9))
+    return [round(gap * index, 12) for index in range(math.ceil(low / gap - 1e-9), math.floor(high / gap + 1e-9) + 1)]
+
+
+class ThemedPlot(pg.PlotWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__(enableMenu=False)
+        self.look = Look()
+        self.item: Any = self.getPlotItem()
+        self.item.hideButtons()
+        self.item.setMouseEnabled(False, False)
+        self.item.disableAutoRange()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName(name)
+        self._heading = QGraphicsTextItem()
+        self.scene().addItem(self._heading)
+        self._curves: dict[object, Any] = {}
+        self._used: set[object] = set()
+        self._shown: dict[str, object] = {}
+
+    def set_look(self, look: Look) -> None:
+        self.look, self._shown = look, {}
+        self.setBackground(look.theme.paper)
+        self.item.layout.setContentsMargins(0, round(24 * look.scale), round(18 * look.scale), 2)
+        self._heading.setFont(look.font(11))
+        self._heading.setPos(6 * look.scale, 0)
+        for side in ("left", "bottom"):
+            axis = self.item.getAxis(side)
+            axis.setPen(look.theme.faint)
+            axis.setTextPen(look.theme.muted)
+            axis.setStyle(tickFont=look.font(10), tickLength=3, hideOverlappingLabels=False)
+        self.item.getAxis("left").setWidth(42 * look.scale)
+        self.item.getAxis("bottom").setHeight(18 * look.scale)
+
+    def _is_new(self, what: str, value: object) -> bool:
+        is_new, self._shown[what] = self._shown.get(what) != value, value
+        return is_new
+
+    def set_heading(self, title: str, keys: list[tuple[str, str, str]]) -> None:
+        """Each key is a sample, its colour and its meaning."""
+        if self._is_new("heading", (title, keys)):
+            legend = "".join(
+                f' &nbsp; <span style="color:{ink}">{sample}</span> {html.escape(text)}' for sample, ink, text in keys
+            )
+            bold = f'<b style="color:{self.look.theme.ink}">{html.escape(title)}</b>'
+            self._heading.setHtml(f'<span style="color:{self.look.theme.muted}">{bold}{legend}</span>')
+
+    def set_axis(self, side: str, low: float, high: float, *, whole: bool = False, powers: bool = False) -> None:
+        is_x = side == "bottom"
+        room = self.width() / 85 if is_x else self.height() / 30 - 0.6
+        most = max(int(room / self.look.scale), 2)
+        if self._is_new(side, (low, high, most, powers)):
+            (self.item.setXRange if is_x else self.item.setYRange)(low, high, padding=0.01 if is_x else 0.06)
+            ticks = round_ticks(low, high, most, whole or powers)
+            named = [(tick, power_of_ten(round(tick)) if powers else short_number(tick)) for tick in ticks]
+            self.item.getAxis(side).setTicks([named])
+
+    def curve(
+        self, key: object, x: Floats, y: Floats, ink: str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    ) -> None:
+        if key not in self._curves:
+            self._curves[key] = pg.PlotCurveItem(antialias=True)
+            self._curves[key].setSegmentedLineMode("on")  # a wide antialiased path is a hundred times slower
+            self.item.addItem(self._curves[key])
+        item = self._curves[key]
+        if self._is_new(f"pen {key}", (ink, width, style)):
+            stroke = QPen(color(ink), width * self.look.scale, style, Qt.PenCapStyle.FlatCap)
+            stroke.setCosmetic(True)
+            item.setPen(stroke)
+            # Dashes restart on every segment, so a patterned curve has to be one path.
+            item.setSegmentedLineMode("on" if style == Qt.PenStyle.SolidLine else "off")
+        known = np.isfinite(y)
+        item.setData(np.asarray(x, float)[known], np.asarray(y, float)[known])
+        self._use(key)
+
+    def marks(self, key: object, x: Floats, y: Floats, ink: str, symbol: str = "o", size: float = 7) -> None:
+        if key not in self._curves:
+            self._curves[key] = pg.ScatterPlotItem(pen=None, antialias=True)
+            self.item.addItem(self._curves[key])
+        item = self._curves[key]
+        if self._is_new(f"pen {key}", (ink, symbol, size)):
+            item.setBrush(color(ink))
+            item.setSymbol(symbol)
+            item.setSize(size * self.look.scale)
+        item.setData(x=x, y=y)
+        self._use(key)
+
+    def _use(self, key: object) -> None:
+        self._curves[key].setZValue(len(self._used))
+        self._used.add(key)
+
+    def finish(self) -> None:
+        """Hide whatever was not drawn since the last call."""
+        for key, item in self._curves.items():
+            item.setVisible(key in self._used)
+        self._used = set()
+
+    def paint_onto(self, painter: QPainter, target: QRectF) -> None:
+        """As vectors. pyqtgraph's own SVG exporter fails on this Qt."""
+        for item in self._curves.values():
+            item.setExportMode(True, {"antialias": True})
+        self.item.layout.activate()
+        self.scene().prepareForPaint()
+        self.scene().render(painter, target, QRectF(self.rect()))

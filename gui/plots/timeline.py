@@ -1,0 +1,91 @@
+"""The whole run as a strip to drag along, with what happened marked on it."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gui.look import Look, blend, color
+from gui.stage.canvas import LEFT, Canvas
+from simulation.debugger.snapshot import Frame
+
+MARGIN, KEY_WIDTH, BIN_PIXELS = 14, 250, 3
+
+
+class Timeline(QWidget):
+    picked = Signal("qint64")  # type: ignore[arg-type]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.look = Look()
+        self.frame: Frame | None = None
+        self.setFixedHeight(38)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName("Timeline")
+
+    def set_look(self, look: Look) -> None:
+        self.look = Look(look.theme, hide_truth=look.hide_truth)
+        self.update()
+
+    def show_frame(self, frame: Frame) -> None:
+        self.frame = frame
+        self.update()
+
+    @property
+    def _length(self) -> int:
+        return max(self.width() - 2 * MARGIN - KEY_WIDTH, 1)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.frame and event.buttons() & Qt.MouseButton.LeftButton:
+            share = min(max((event.position().x() - MARGIN) / self._length, 0), 1)
+            self.picked.emit(round(share * self.frame.frontier))
+
+    mouseMoveEvent = mousePressEvent
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), color(self.look.theme.panel))
+            if self.frame:
+                self._paint(Canvas(painter, self.look), self.frame)
+
+    def _paint(self, canvas: Canvas, frame: Frame) -> None:
+        theme, y, length, extent = canvas.theme, 22, self._length, max(frame.frontier, 1)
+
+        def x_of(moment: float) -> float:
+            return MARGIN + length * min(moment / extent, 1)
+
+        canvas.painter.fillRect(QRectF(MARGIN, y - 2, length, 4), color(theme.faint))
+        canvas.painter.fillRect(QRectF(MARGIN, y - 2, x_of(frame.now) - MARGIN, 4), color(theme.muted))
+        rows, is_line = frame.lane.whole, frame.scenario.environment.kind == "line"
+        own = ("jumps", "jumps", theme.jump, -12) if is_line else ("changes", "new pursuit", theme.pursuit, -12)
+        keys = []
+        for total, name, ink, height in (own, ("switches", "switches", theme.ink, 8)):
+            if rows[total][-1] and not (total == "switches" and self.look.hide_truth):
+                bins = np.minimum(rows[frame.clock][1:] / extent, 1) * (length // BIN_PIXELS)
+                counts = np.bincount(bins.round().astype(int), np.diff(rows[total]))
+                base = y + (3 if height > 0 else -3)
+                sizes = height * (0.4 + 0.6 * counts / counts.max())
+                bars = [
+                    QLineF(MARGIN + at * BIN_PIXELS + 0.5, base, MARGIN + at * BIN_PIXELS + 0.5, base + sizes[at])
+                    for at in np.flatnonzero(counts).tolist()
+                ]
+                canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                canvas.lines(bars, ink, 0 if len(bars) > 60 else 2)
+                canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                keys.append(("╹" if height < 0 else "╻", ink, name))
+        converged = [moment for moment in frame.converged_at if moment]
+        for glyph, ink, name, moments in (
+            ("⚑", theme.ink, "converged", converged),
+            ("◆", theme.active, "what if", [change.at for change in frame.interventions]),
+            ("▼", theme.weight, "bookmark", [mark.at for mark in frame.bookmarks]),
+        ):
+            for x in {round(x_of(moment)) for moment in moments}:
+                canvas.text(x, 8, glyph, ink, 12)
+            keys += [(glyph, ink, name)] if moments else []
+        canvas.disc(QPointF(x_of(frame.now), y), 6.5, theme.paper, blend(theme.muted, theme.ink, 0.5), 2)
+        for at, (glyph, ink, name) in enumerate(keys):
+            x, line = self.width() - KEY_WIDTH + 4 + 82 * (at // 2), 11 + 16 * (at % 2)
+            canvas.text(x, line, glyph, ink, 11)
+            canvas.text(x + 8, line, name, theme.muted, 10, LEFT)

@@ -1,0 +1,37 @@
+"""A node's readings in words, for the hover card and the inspector."""
+
+from typing import Any
+
+from gui.stage.canvas import precise
+from simulation.debugger.snapshot import Snapshot
+from simulation.learner import Learner
+from simulation.tree import ROOT
+
+
+def value_name(learner: Learner) -> str:
+    return learner.probability_label if learner.probability else "share of time"
+
+
+def node_title(snapshot: Snapshot, node: int) -> str:
+    return snapshot.scenario.environment.node_name(node, snapshot.scenario.depth)
+
+
+def node_facts(snapshot: Snapshot, node: int, hide_truth: bool, *, before: bool = False) -> dict[str, str]:
+    scenario = snapshot.scenario
+    found: dict[str, Any] = snapshot.at(node, snapshot.before if before else None)
+    is_actions, is_leaf = scenario.environment.kind == "actions", bool(node >> scenario.depth)
+    names = {
+        "value": value_name(scenario.learner),
+        "weight": "with its subtree" if not scenario.learner.probability and not is_leaf else "",
+        "branch": "branch probability" if is_actions and node != ROOT else "",
+        "estimate": "estimate d" if is_leaf else "best estimate below",
+        "truth": "" if hide_truth else "true reward" if is_leaf else "best true reward below",
+    }
+    facts = {name: precise(found[key]) for key, name in names.items() if name and key in found}
+    facts |= {key: f"{found[key]:,.0f}" for key in ("trials", "rewards", "memory") if key in found}
+    if "automata" in found:
+        points = zip(("left end", "midpoint", "right end"), found["automata"], strict=True)
+        facts |= {f"P(R) at {point}": precise(right) for point, right in points}
+    if node in snapshot.moves and not (hide_truth or before):
+        facts["chance of being next"] = precise(snapshot.moves[node])
+    return facts

@@ -1,0 +1,93 @@
+"""The line under the tree: the target, the walker's interval, and the points asked about with their answers."""
+
+from collections import defaultdict
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from gui.look import blend
+from gui.stage.canvas import Canvas
+from gui.stage.layout import Layout
+from gui.stage.scene import Scene
+from simulation.notation import letter
+from simulation.notes import ANSWER, Note
+from simulation.tree import point_in
+
+FAN_LINES = 36
+
+
+def axis_y(layout: Layout) -> float:
+    return layout.area.bottom() + 0.36 * (layout.rect.bottom() - layout.area.bottom())
+
+
+def is_on_target(scene: Scene, position: QPointF) -> bool:
+    layout = scene.layout
+    tip = QPointF(layout.x_of(scene.snapshot.truth.target), axis_y(layout) + 6 * layout.scale)
+    return QLineF(tip, position).length() < 16 * layout.scale
+
+
+def draw(canvas: Canvas, scene: Scene) -> None:
+    layout, snapshot, theme, scale = scene.layout, scene.snapshot, canvas.theme, canvas.scale
+    y, left, right = axis_y(layout), layout.left, layout.area.right()
+
+    def in_view(point: float) -> float:
+        return min(max(layout.x_of(point), left), right)
+
+    start, end = in_view(point_in(snapshot.node, 0)), in_view(point_in(snapshot.node, 1))
+    canvas.painter.fillRect(
+        QRectF(start, y - 4 * scale, max(end - start, 1), 8 * scale), blend(theme.paper, theme.active, 0.45)
+    )
+    if layout.lens.is_stretched or layout.lens.zoom > 1:
+        _draw_true_scale(canvas, scene, y + 28 * scale)
+    canvas.lines([QLineF(left, y, right, y), *(QLineF(x, y, x, y + 4 * scale) for x, _ in layout.ticks)], theme.muted)
+    canvas.disc(QPointF(in_view(snapshot.estimate), y), 4 * scale, theme.active, theme.paper)
+    label = QRectF()
+    if not canvas.look.hide_truth:
+        x, text = in_view(snapshot.truth.target), f"target {snapshot.truth.target:.10g}"
+        canvas.target(QPointF(x, y + 2 * scale))
+        label = canvas.tag_box(x, y + 20 * scale, text, bold=True)
+        label.moveLeft(min(max(label.left(), layout.rect.left()), layout.rect.right() - label.width()))
+        canvas.tag(label, text, theme.ink, bold=True)
+    for x, text in layout.ticks:
+        if 2 * abs(x - label.center().x()) > label.width() + canvas.width_of(text, 10) + 8 * scale or label.isNull():
+            canvas.text(x, y + 20 * scale, text, theme.muted, 10)
+    _draw_answers(canvas, scene, y - 11 * scale)
+
+
+def _draw_true_scale(canvas: Canvas, scene: Scene, top: float) -> None:
+    """A fan from the stretched line down to an even one shows how much is magnified."""
+    layout, theme, scale = scene.layout, canvas.theme, canvas.scale
+    bottom = layout.rect.bottom() - 9 * scale
+    if bottom - top < 8 * scale:
+        return
+    across = np.linspace(0, 1, FAN_LINES + 1)
+    tops, bottoms = layout.left + layout.width * across, layout.left + layout.width * layout.lens.back(across)
+    canvas.lines([QLineF(a, top, b, bottom) for a, b in zip(tops.tolist(), bottoms.tolist(), strict=True)], theme.faint)
+    canvas.lines([QLineF(layout.left, bottom, layout.area.right(), bottom)], theme.muted)
+    canvas.disc(QPointF(layout.left + layout.width * scene.snapshot.estimate, bottom), 3.5 * scale, theme.active)
+    if layout.has_side:
+        canvas.text(layout.area.right() + 16 * scale, bottom, "the line, true to scale", theme.muted, 10, 0)
+
+
+def _draw_answers(canvas: Canvas, scene: Scene, y: float) -> None:
+    """One mark for each point; several votes at a point show as their majority and a count."""
+    layout, theme, scale = scene.layout, canvas.theme, canvas.scale
+    by_point: dict[float, list[Note]] = defaultdict(list)
+    for note in scene.snapshot.shown:
+        if note.kind == ANSWER:
+            by_point[note.a].append(note)
+    free_from = -np.inf
+    for point, votes in sorted(by_point.items()):
+        x = layout.x_of(point)
+        if not layout.left - 1 <= x <= layout.area.right() + 1:
+            continue
+        right = 2 * sum(vote.b for vote in votes) > len(votes)
+        is_lie = 2 * sum(vote.c for vote in votes) > len(votes) and not canvas.look.hide_truth
+        text = letter(right) + (f" {sum(vote.b == right for vote in votes)}" if len(votes) > 1 else " lie" * is_lie)
+        # Points too close to tell apart are nudged, and tied to their place.
+        half = max(canvas.width_of(text, 10, True) / 2 + scale, 7 * scale)
+        shown = max(x, free_from + half)
+        free_from = shown + half
+        canvas.lines([QLineF(shown, y + 5 * scale, x, y + 11 * scale)], theme.muted)
+        canvas.answer(QPointF(shown, y), right, is_lie)
+        canvas.text(shown, y - 13 * scale, text, theme.wrong if is_lie else theme.ink, 10, bold=True)

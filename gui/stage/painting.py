@@ -1,0 +1,64 @@
+"""One learner's stage, from the back to the front."""
+
+from PySide6.QtCore import QRectF
+
+from gui.stage import action_strip, line_strip, pointers, pursuit_marks, skeleton, walker_marks
+from gui.stage.canvas import Canvas
+from gui.stage.layout import Layout, least_share, tree_area
+from gui.stage.lens import Lens
+from gui.stage.scene import Scene
+from simulation.debugger.snapshot import Snapshot
+from simulation.tree import ROOT, contains, point_in
+
+WIDEST_STRETCH = 40
+STRETCHED_SHARE = 0.66
+
+
+def eased(progress: float) -> float:
+    return progress**2 * (3 - 2 * progress)
+
+
+def draw_stage(canvas: Canvas, scene: Scene) -> None:
+    layout, painter = scene.layout, canvas.painter
+    is_line = scene.snapshot.scenario.environment.kind == "line"
+    marks, strip = (walker_marks, line_strip) if is_line else (pursuit_marks, action_strip)
+    skeleton.draw_levels(canvas, scene)
+    if layout.has_side:
+        marks.draw_side(canvas, scene)
+    strip.draw(canvas, scene)
+    if layout.lens.zoom > 1:
+        painter.setClipRect(QRectF(layout.left - 6, layout.rect.top(), layout.width + 12, layout.rect.height()))
+    skeleton.draw_folded(canvas, scene)
+    marks.draw_under(canvas, scene)
+    skeleton.draw_edges(canvas, scene)
+    marks.draw_between(canvas, scene)
+    skeleton.draw_nodes(canvas, scene)
+    marks.draw_over(canvas, scene)
+    pointers.draw(canvas, scene)
+    painter.setClipping(False)
+
+
+class Framing:
+    """Keeps a lens on one learner, and the layout that goes with it."""
+
+    def __init__(self, lens: Lens | None = None) -> None:
+        self.lens = lens or Lens()
+        self._layout: tuple[object, Layout] | None = None
+
+    def follow(self, snapshot: Snapshot, rect: QRectF, scale: float, node: int = 0) -> None:
+        """Stretch around the learner's branch, or around `node`, if the leaves would otherwise lack room."""
+        problem, depth = snapshot.scenario.environment.kind, snapshot.scenario.depth
+        width, node = tree_area(rect, problem, scale).width(), node or snapshot.node or ROOT
+        least = min(WIDEST_STRETCH * scale / width, STRETCHED_SHARE / (depth + 1))
+        fits = 2.0**-depth >= least_share(width, scale)
+        # A walker that climbs its branch leaves the picture still, so that its jumps can be followed.
+        self.lens.aim(ROOT if fits else self.lens.focus if contains(node, self.lens.focus) else node, depth, least)
+        if self.lens.zoom > 1:
+            self.lens.keep_in_view(point_in(node, 0.5))
+
+    def layout(self, snapshot: Snapshot, rect: QRectF, scale: float) -> Layout:
+        problem, depth = snapshot.scenario.environment.kind, snapshot.scenario.depth
+        key = (rect.getRect(), problem, depth, scale, self.lens.key)
+        if not self._layout or self._layout[0] != key:
+            self._layout = (key, Layout(rect, problem, depth, self.lens, scale))
+        return self._layout[1]

@@ -1,0 +1,55 @@
+"""How a race shares the stage, and the score above each learner."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from gui.look import LANE_STYLES, blend
+from gui.stage.canvas import LEFT, Canvas
+from simulation.debugger.snapshot import Frame, Snapshot
+from simulation.events import CONVERGED
+
+HEADER = 42
+
+
+def pane_rects(rect: QRectF, lanes: int) -> list[QRectF]:
+    width = rect.width() / lanes
+    return [QRectF(rect.left() + width * index, rect.top(), width, rect.height()) for index in range(lanes)]
+
+
+def below_header(pane: QRectF, frame: Frame, scale: float) -> QRectF:
+    return pane.adjusted(0, HEADER * scale * frame.scenario.is_race, 0, 0)
+
+
+def pane_scale(pane: QRectF, scale: float) -> float:
+    """Large type gives way where a narrow pane would have no room left for its tree."""
+    return round(min(scale, max(1.0, pane.width() / 330), max(1.0, pane.height() / 330)), 2)
+
+
+def score(frame: Frame, lane: Snapshot, hide_truth: bool) -> str:
+    if done := lane.convergence:
+        place = 1 + sum(other.convergence.queries < done.queries for other in frame.lanes if other.convergence)
+        result = f", action {done.action + 1}" if lane.scenario.environment.kind == "actions" else ""
+        judged = "" if hide_truth else " ✓" if done.is_right else " ✗ wrong"
+        return f"{('1st', '2nd', '3rd', '4th')[place - 1]}: {done.queries:,} queries{result}{judged}"
+    if lane.scenario.learner.emits & CONVERGED:
+        return "not converged yet"
+    if hide_truth or not lane.step or not len(lane.recent):
+        return f"step {lane.step:,}"
+    last = lane.recent[-1]
+    if lane.scenario.environment.kind == "actions":
+        return f"reward rate {last['rewards'] / max(last['step'], 1):.3f}"
+    return f"step {lane.step:,}, mean error {last['error_sum'] / max(last['step'], 1):.3f}"
+
+
+def draw_header(canvas: Canvas, frame: Frame, index: int, pane: QRectF) -> None:
+    theme, scale = canvas.theme, canvas.scale
+    band = QRectF(pane.left(), pane.top(), pane.width(), (HEADER - 2) * scale)
+    canvas.painter.fillRect(band, blend(theme.panel, theme.lane(index), 0.14) if index == frame.focus else theme.panel)
+    x, y = pane.left() + 10 * scale, pane.top() + 12 * scale
+    canvas.stroke([QPointF(x, y), QPointF(x + 24 * scale, y)], theme.lane(index), 2.5, LANE_STYLES[index])
+    title = canvas.elide(frame.scenario.labels()[index], pane.width() - 44 * scale, 12, True)
+    canvas.text(x + 30 * scale, y, title, theme.ink, 12, LEFT, True)
+    text = score(frame, frame.lanes[index], canvas.look.hide_truth)
+    size = 11 if canvas.width_of(text) < pane.width() - 14 * scale else 9
+    canvas.text(x, y + 17 * scale, canvas.elide(text, pane.width() - 14 * scale, size), theme.ink, size, LEFT)
+    if index:
+        canvas.lines([QLineF(pane.topLeft(), pane.bottomLeft())], theme.faint)

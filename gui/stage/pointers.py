@@ -1,0 +1,60 @@
+"""Marks that speak to the user: the selection, the nodes to choose from, a lesson's callout, and the hover card."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from gui.look import color, pen
+from gui.stage.canvas import DASHED, LEFT, NO_BRUSH, Canvas
+from gui.stage.scene import Scene
+
+
+def draw(canvas: Canvas, scene: Scene) -> None:
+    layout, theme, scale, painter = scene.layout, canvas.theme, canvas.scale, canvas.painter
+
+    def reach(node: int) -> float:
+        return max(layout.radius(node), 5 * scale) + 5 * scale
+
+    painter.setBrush(NO_BRUSH)
+    painter.setPen(pen(theme.ink, 1.6 * scale, DASHED))
+    for node in scene.choices:
+        painter.drawEllipse(layout.place(node), reach(node) - scale, reach(node) - scale)
+    if scene.selected:
+        size = QPointF(1, 1) * reach(scene.selected)
+        painter.setPen(pen(theme.ink, 1.6 * scale))
+        painter.drawRoundedRect(QRectF(layout.place(scene.selected) - size, layout.place(scene.selected) + size), 3, 3)
+    if scene.callout:
+        node, text = scene.callout
+        centre = layout.place(node)
+        way = -1 if centre.x() > layout.area.center().x() else 1
+        lift = -46 if centre.y() > layout.top + 60 * scale else 8
+        box = canvas.tag_box(
+            centre.x() + way * (reach(node) + 84 * scale), centre.y() + lift * scale, text, 13, way < 0, True
+        )
+        box = _kept_inside(box.adjusted(-4 * scale, -3 * scale, 4 * scale, 3 * scale), layout.rect)
+        line = QLineF(centre, QPointF(box.right() if way < 0 else box.left(), box.center().y()))
+        line.setP1(line.pointAt(min((reach(node) + 4 * scale) / max(line.length(), 1), 1)))
+        canvas.lines([line], theme.ink, 1.5)
+        canvas.disc(line.p1(), 3 * scale, theme.ink)
+        painter.fillRect(box, color(theme.ink))
+        canvas.text(box.center().x(), box.center().y(), text, theme.paper, 13, bold=True)
+
+
+def draw_card(canvas: Canvas, at: QPointF, lines: list[str], within: QRectF) -> None:
+    scale = canvas.scale
+    width = max(canvas.width_of(line, 12, index == 0) for index, line in enumerate(lines)) + 20 * scale
+    box = QRectF(at.x() + 18, at.y() + 18, width, (17 * len(lines) + 12) * scale)
+    if box.right() > within.right():
+        box.moveRight(at.x() - 18)
+    box = _kept_inside(box, within)
+    canvas.painter.setPen(pen(canvas.theme.muted))
+    canvas.painter.setBrush(color(canvas.theme.panel))
+    canvas.painter.drawRoundedRect(box, 5, 5)
+    for index, line in enumerate(lines):
+        canvas.text(
+            box.left() + 10 * scale, box.top() + (15 + 17 * index) * scale, line, canvas.theme.ink, 12, LEFT, index == 0
+        )
+
+
+def _kept_inside(box: QRectF, within: QRectF) -> QRectF:
+    box.moveLeft(max(min(box.left(), within.right() - box.width() - 2), within.left() + 2))
+    box.moveTop(max(min(box.top(), within.bottom() - box.height() - 2), within.top() + 2))
+    return box

@@ -1,0 +1,69 @@
+"""Everything that one drawing of the stage depends on."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from gui.stage.layout import Layout
+from simulation.debugger.snapshot import Snapshot
+from simulation.notes import Role
+from simulation.problems import Actions
+from simulation.tree import Floats, levels, path_to
+
+
+@dataclass
+class Scene:
+    snapshot: Snapshot
+    layout: Layout
+    progress: float = 1.0
+    """How far the latest step or phase has been animated."""
+    selected: int = 0
+    callout: tuple[int, str] | None = None
+    """A node to point at, and what to say about it."""
+    choices: tuple[int, ...] = ()
+    """Nodes that the user is asked to choose from."""
+    taken: list[QRectF] = field(default_factory=list)
+    """Where labels have been put so far."""
+
+    @cached_property
+    def _rows(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.snapshot.rows(self.layout.ids)
+
+    def reading(self, name: str) -> Floats:
+        """For each node of the layout; NaN where the snapshot has none."""
+        rows, found = self._rows
+        column = self.snapshot.readings.get(name)
+        if column is None:
+            return np.full(len(rows), np.nan)
+        return np.where(found if column.ndim == 1 else found[:, None], column[rows], np.nan)
+
+    @cached_property
+    def is_padding(self) -> np.ndarray:
+        environment, ids, depth = self.snapshot.scenario.environment, self.layout.ids, self.layout.depth
+        if not isinstance(environment, Actions):
+            return np.zeros(len(ids), bool)
+        return (ids << (depth - levels(ids))) - (1 << depth) >= environment.count
+
+    @cached_property
+    def sampled(self) -> int:
+        """Actions: how far down the sampled path has come, or 0."""
+        if answer := self.snapshot.last(None):
+            return (1 << self.layout.depth) + int(answer.a)
+        sample = self.snapshot.last(Role.SAMPLE)
+        return sample.node if sample else 0
+
+    @cached_property
+    def branch(self) -> list[int]:
+        """The walker's branch, or the pursued path."""
+        pursuing = self.snapshot.last(Role.PURSUE)
+        tip = pursuing.node if pursuing else self.snapshot.node
+        return path_to(tip) if tip else []
+
+    def claim(self, box: QRectF) -> bool:
+        """Take a place for a label, if it is free."""
+        is_free = self.layout.rect.contains(box) and not any(box.intersects(other) for other in self.taken)
+        if is_free:
+            self.taken.append(box)
+        return is_free

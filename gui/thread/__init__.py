@@ -1,0 +1,1 @@
+"""The simulation thread, and the way to and from it."""

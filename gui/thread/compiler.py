@@ -1,0 +1,61 @@
+"""Has a child process compile learners that numba has not cached yet, so that the window stays alive and closable."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QObject, QProcess, Signal
+
+from simulation import warmup
+from simulation.learner import Learner
+
+
+class Compiler(QObject):
+    waiting = Signal(str)
+    """What is being compiled, or '' once nothing is."""
+    failed = Signal(str, str)
+
+    def __init__(self, parent: QObject, purpose: str = "window") -> None:
+        super().__init__(parent)
+        self._purpose = purpose
+        self._process = QProcess(self)
+        self._process.setWorkingDirectory(str(warmup.PROJECT))
+        self._process.finished.connect(self._finished)
+        self._compiling: Learner | None = None
+        self._needed: list[Learner] = []
+        self._then: Callable[[], None] | None = None
+
+    def prepare(self, learners: Iterable[Learner], then: Callable[[], None]) -> None:
+        """Call `then` once these learners are compiled, unless this is called again first."""
+        self._needed, self._then = list(learners), then
+        if self._compiling not in self._needed:
+            self._kill()
+            self._next()
+
+    def stop(self) -> None:
+        self._then = None
+        self._kill()
+        self.waiting.emit("")
+
+    def _kill(self) -> None:
+        self._compiling = None
+        self._process.kill()
+        self._process.waitForFinished()
+
+    def _next(self) -> None:
+        self._compiling = next((each for each in self._needed if not warmup.is_warm(each, self._purpose)), None)
+        self.waiting.emit(self._compiling.title if self._compiling else "")
+        if self._compiling:
+            program, *arguments = warmup.command(self._compiling, self._purpose)
+            self._process.start(program, arguments)
+        elif then := self._then:
+            self._then = None
+            then()
+
+    def _finished(self) -> None:
+        if not (learner := self._compiling):
+            return
+        if warmup.is_warm(learner, self._purpose):
+            self._next()
+        else:
+            details = self._process.readAllStandardError().toStdString()
+            self.stop()
+            self.failed.emit(f"{learner.title} could not be compiled.", details)

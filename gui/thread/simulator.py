@@ -1,0 +1,130 @@
+"""The window's handle on the simulation thread. Commands are queued to it; at most one frame is on its way back."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
+
+from gui.thread.compiler import Compiler
+from gui.thread.worker import Task, Worker
+from simulation.debugger.recording import Recording
+from simulation.debugger.snapshot import Frame
+from simulation.tree import Ids
+
+UNSEEN_FRAME_MS = 50
+"""A window that is hidden draws nothing, and takes frames this far apart."""
+Command = Callable[[Worker], None]
+
+
+class Simulator(QObject):
+    opening = Signal(object)
+    """A recording is about to replace the run."""
+    framed = Signal(object)
+    direction_changed = Signal(int)
+    halted = Signal(object)
+    warned = Signal(str)
+    _commanded = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.frame: Frame | None = None
+        self.direction = 0
+        self.compiler = Compiler(self)
+        self._serial = 0
+        self._held: list[Command] | None = None  # commands given while the learner compiles
+        self._undrawn = QTimer(self, singleShot=True, interval=UNSEEN_FRAME_MS)
+        self._undrawn.timeout.connect(self._release)
+        self._thread = QThread(self)
+        self.worker = Worker()
+        self.worker.moveToThread(self._thread)
+        self._commanded.connect(self.worker.obey)
+        self.worker.framed.connect(self._receive)
+        self.worker.halted.connect(self._pass_halt)
+        self.worker.crashed.connect(self._stopped)
+
+    def open(self, recording: Recording) -> None:
+        self._thread.start()
+        self._serial = serial = self._serial + 1
+        self.frame, self._held = None, []
+        self._stopped()
+        self._commanded.emit(Worker.close)
+        self.opening.emit(recording)
+
+        def start() -> None:
+            held, self._held = self._held or [], None
+            self._send(lambda worker: worker.open(serial, recording, self._warn))
+            for command in held:
+                self._send(command)
+
+        self.compiler.prepare((entrant.learner for entrant in recording.scenario.entrants), start)
+
+    def do(self, task: Task) -> None:
+        self._send(lambda worker: worker.add(task))
+
+    def play(self, direction: int) -> None:
+        """1 forwards, -1 backwards, 0 to pause."""
+        self._set_direction(direction)
+        self._send(lambda worker: worker.play(direction))
+
+    def set_speed(self, speed: float) -> None:
+        self._send(lambda worker: setattr(worker, "speed", speed))
+
+    def want(self, wanted: tuple[Ids, ...], with_before: bool) -> None:
+        self._send(lambda worker: worker.want(wanted, with_before))
+
+    def cancel(self) -> None:
+        self._send(Worker.cancel)
+
+    def shut_down(self) -> None:
+        self.compiler.stop()
+        if self._thread.isRunning():
+            self._serial += 1
+            self._commanded.emit(Worker.close)
+            self._commanded.emit(lambda worker: self._thread.quit())
+            self._thread.wait()
+
+    def _send(self, command: Command) -> None:
+        if self._held is None:
+            self._commanded.emit(command)
+        else:
+            self._held.append(command)
+
+    def _warn(self, warning: str) -> None:
+        if warning:
+            self.warned.emit(warning)
+
+    def _set_direction(self, direction: int) -> None:
+        if direction != self.direction:
+            self.direction = direction
+            self.direction_changed.emit(direction)
+
+    @Slot()
+    def _stopped(self) -> None:
+        self._set_direction(0)
+
+    @Slot(int, object, int, object)
+    def _receive(
+        self, serial: int, frame: Frame, direction: int, results: list[tuple[Callable[..., None], Any]]
+    ) -> None:
+        self._undrawn.start()
+        if serial != self._serial:
+            return
+        self.frame = frame
+        self._set_direction(direction)
+        self.framed.emit(frame)
+        for then, result in results:
+            then(result)
+
+    def frame_drawn(self) -> None:
+        if self._undrawn.isActive():
+            self._undrawn.stop()
+            self._release()
+
+    def _release(self) -> None:
+        self.worker.drawn.set()
+        self._commanded.emit(lambda worker: None)  # wakes a worker that was holding a frame back
+
+    @Slot(int, object)
+    def _pass_halt(self, serial: int, halt: object) -> None:
+        if serial == self._serial:
+            self.halted.emit(halt)

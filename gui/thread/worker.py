@@ -1,0 +1,189 @@
+"""What runs in the simulation thread: it owns the session, steps it, and emits frames."""
+
+import math
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
+
+from simulation import InputError
+from simulation.debugger.camera import Camera
+from simulation.debugger.recording import Recording
+from simulation.debugger.session import Session
+from simulation.tree import Ids
+
+FRAME_SECONDS = 1 / 60
+CHUNK_SECONDS = FRAME_SECONDS - 0.001  # leaves time for the snapshot
+PHASES_SHOW_BELOW = 1.0
+"""Slower than this many steps a second, playing goes through each step's phases."""
+
+
+@dataclass
+class Task:
+    """Something to do to the session. It may return a generator of its progress, which can then be cancelled."""
+
+    action: Callable[[Session], Any]
+    label: str = "Working"
+    then: Callable[[Any], None] | None = None
+    """Called in the window's thread with the result, once the frame that follows is showing."""
+    pauses: bool = True
+    supersedes: str = ""
+    """A newer task with the same word takes this one's place."""
+    work: Generator[float, None, Any] | None = field(default=None, init=False)
+
+
+class Worker(QObject):
+    framed = Signal(int, object, int, object)
+    """The run's serial number, a frame, the direction of play, and callbacks with their results."""
+    halted = Signal(int, object)
+    progressed = Signal(str, float)
+    refused = Signal(str)
+    crashed = Signal(str, str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.speed = 1.0
+        self.wanted: tuple[Ids, ...] = ()
+        self.with_before = False
+        self._camera: Camera | None = None
+        self._serial = 0
+        self._tasks: deque[Task] = deque()
+        self._direction = 0
+        self._owed = 0.0
+        self._played_at = self._framed_at = 0.0
+        self._is_stale = False
+        self.drawn = threading.Event()
+        """Set by the window. A queued signal would be seen only after the next chunk of steps, a frame too late."""
+        self.drawn.set()
+        self._results: list[tuple[Callable[[Any], None], Any]] = []
+        self._halt: object = None
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @Slot(object)
+    def obey(self, command: Callable[["Worker"], None]) -> None:
+        self._guarded(lambda: command(self))
+        self._arm()
+
+    def close(self) -> None:
+        self._camera, self._direction, self._halt = None, 0, None
+        self._tasks.clear()
+        self._results.clear()
+        self._timer.stop()
+        self.progressed.emit("", 1.0)
+
+    def open(self, serial: int, recording: Recording, then: Callable[[str], None]) -> None:
+        self.close()
+        self._serial, self._camera, self._is_stale = serial, Camera(recording.session()), True
+        self.add(Task(recording.resume, "Replaying", then))
+
+    def add(self, task: Task) -> None:
+        if not self._camera:
+            return
+        if task.pauses:
+            self._direction = 0
+        if task.supersedes and self._tasks and self._tasks[-1].supersedes == task.supersedes:
+            self._tasks.pop()
+        self._tasks.append(task)
+
+    def cancel(self) -> None:
+        if self._tasks:
+            self._tasks.clear()
+            self.add(Task(Session.restore, "Going back"))
+
+    def play(self, direction: int) -> None:
+        self._direction, self._is_stale = direction, True
+        self._owed, self._played_at = 1.0, time.perf_counter()
+        if not direction:
+            self.add(Task(lambda session: session.restore(settle=True)))
+
+    def want(self, wanted: tuple[Ids, ...], with_before: bool) -> None:
+        self.wanted, self.with_before, self._is_stale = wanted, with_before, True
+
+    def _arm(self) -> None:
+        if not self._camera:
+            return
+        if self._tasks or (self._direction and self._is_behind()):
+            self._timer.start(0)
+        elif self._direction or (self._is_stale and self.drawn.is_set()):
+            last = max(self._framed_at, self._played_at) if self._direction else self._framed_at
+            self._timer.start(max(math.floor(1000 * (last + FRAME_SECONDS - time.perf_counter())), 0))
+
+    def _is_behind(self) -> bool:
+        assert self._camera
+        return self._direction > 0 and self.speed >= self._camera.session.rate
+
+    def _tick(self) -> None:
+        self._guarded(self._work)
+        self._arm()
+
+    def _guarded(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except InputError as error:
+            self._tasks.clear()
+            self._is_stale = True
+            self.refused.emit(str(error))
+        except Exception as error:
+            self.close()
+            self.crashed.emit(f"{type(error).__name__}: {error}", traceback.format_exc())
+
+    def _work(self) -> None:
+        if not self._camera:
+            return
+        session, began = self._camera.session, time.perf_counter()
+        if self._tasks:
+            if not self._continue(self._tasks[0], session):
+                return
+        elif self._direction:
+            self._play(session)
+        if self._is_stale and self.drawn.is_set():
+            frame = self._camera.take(self.wanted, with_before=self.with_before)
+            self._is_stale, self._framed_at = False, began
+            self.drawn.clear()
+            results, self._results = self._results, []
+            self.framed.emit(self._serial, frame, self._direction, results)
+            if self._halt:
+                self.halted.emit(self._serial, self._halt)
+                self._halt = None
+
+    def _continue(self, task: Task, session: Session) -> bool:
+        """Do a slice of a task. Returns whether it is finished."""
+        if task.work is None:
+            result = task.action(session)
+            task.work = result if isinstance(result, Generator) else None
+        if task.work is not None:
+            try:
+                self.progressed.emit(task.label, next(task.work))
+                return False
+            except StopIteration as done:
+                result = done.value
+                self.progressed.emit("", 1.0)
+        self._tasks.popleft()
+        self._is_stale = True
+        if task.then:
+            self._results.append((task.then, result))
+        return True
+
+    def _play(self, session: Session) -> None:
+        now = time.perf_counter()
+        by_phase = self.speed < PHASES_SHOW_BELOW and self._direction > 0 and not session.scenario.is_race
+        pace = self.speed * (max(len(session.lane.run.notes), 1) if by_phase else 1)
+        most = max(session.rate * CHUNK_SECONDS, 1) if self._direction > 0 else max(session.frontier / 120, 1)
+        self._owed = min(self._owed + pace * max(now - self._played_at, 1e-9), most + 0.999)
+        self._played_at, ticks = now, int(self._owed)
+        self._owed -= ticks
+        if not ticks:
+            return
+        self._is_stale = True
+        if self._direction < 0:
+            target = session.now - ticks
+            self.add(Task(lambda session: session.seek(target), "Going back", pauses=target <= 0))
+        elif halt := session.play_phase() if by_phase else session.play(ticks):
+            self._halt = halt
+            self.play(0)

@@ -1,0 +1,144 @@
+"""Small pieces that many panels are made of."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+Part = QWidget | QLayout | None
+"""None stands for a stretch."""
+
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """With a name for screen readers."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def add_item(menu: QMenu, text: str, run: Callable[..., object], *arguments: object) -> QAction:
+    return menu.addAction(literal(text), lambda: run(*arguments))
+
+
+def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
+    """Always plain text, since it may be the user's."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def show_text(widget: QLabel, text: str) -> None:
+    """A label that takes no room while it is empty."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def literal(text: str) -> str:
+    """For menus and buttons, where & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+def plain_tip(text: str) -> str:
+    """For tool tips, which guess whether text is markup."""
+    return f"<p>{html.escape(text)}</p>"
+
+
+def button(text: str, clicked: Callable[[], object], primary: bool = False) -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setProperty("primary", primary)
+    made.setAutoDefault(True)  # Enter presses it, since Space plays
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def action_button(action: QAction) -> QPushButton:
+    made = button(action.text(), action.trigger)
+    made.setToolTip(action.toolTip())
+    action.enabledChanged.connect(made.setEnabled)
+    return made
+
+
+def tool_button(action: QAction) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setAccessibleName(action.text().replace("&", ""))
+    return made
+
+
+def combo(name: str, items: dict[str, str] | None = None) -> QComboBox:
+    """`items` maps each entry's data to its text."""
+    made = QComboBox(minimumContentsLength=6, maxVisibleItems=30)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setAccessibleName(name)
+    fill(made, items or {})
+    return made
+
+
+def fill(box: QComboBox, items: dict[str, str]) -> None:
+    chosen = box.currentData()
+    box.clear()
+    for data, text in items.items():
+        box.addItem(text, data)
+    choose(box, chosen)
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 24)
+
+
+def choose(box: QComboBox, data: object) -> None:
+    box.setCurrentIndex(max(box.findData(data), 0))
+
+
+def _laid_out(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _laid_out(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _laid_out(QVBoxLayout(), parts, margin, spacing)
+
+
+def holder(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(widget)
+    return area
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()

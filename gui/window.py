@@ -1,0 +1,126 @@
+"""The main window: it puts the parts together, and holds no behaviour of its own."""
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QToolButton
+
+from gui import widgets
+from gui.chrome import apply_theme
+from gui.controls.answering import Answering
+from gui.controls.commands import Commands
+from gui.controls.debugging import Debugging
+from gui.controls.document import Document
+from gui.controls.opening import Opening
+from gui.controls.transport import Transport
+from gui.controls.viewing import Viewing
+from gui.panels.setup import SetupPanel
+from gui.thread.simulator import Simulator
+from gui.workbench import Workbench, splitter
+from simulation import Scenario
+from simulation.debugger.recording import Recording
+from simulation.debugger.snapshot import Frame
+
+
+class Window(QMainWindow):
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.simulator, self.commands = Simulator(self), Commands(self)
+        self.bench, self.setup = Workbench(), SetupPanel()
+        self.banner = self.bench.banner
+        self.transport = Transport(self.simulator, self.commands, self.banner)
+        self.document = Document(self, self.simulator, self.banner, settings)
+        self.opening = Opening(self, self.document, self.commands)
+        self.debugging = Debugging(self.simulator, self.commands, self.transport, self.bench)
+        self.answering = Answering(self.simulator, self.commands, self.banner)
+        self.viewing = Viewing(self.commands, self.bench, settings)
+        self.commands.add("File", "quit", "Quit", self.close, "Ctrl+Q")
+        self._apply_look()
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        scenarios = widgets.named(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), "Scenarios")
+        scenarios.setText("Scenarios ▾")
+        scenarios.setMenu(self.opening.scenario_menu)
+        tools = [widgets.tool_button(self.commands[name]) for name in ("new_seed", "follow", "fit")]
+        self.transport.lay_out(before=[scenarios], after=[widgets.row(*tools, spacing=2)])
+        self.addToolBar(self.transport)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.bench.side.what_if.add_buttons(widgets.action_button(self.answering.switch))
+        self.body = splitter(Qt.Orientation.Horizontal, 1, self.setup, self.bench)
+        self.setCentralWidget(self.body)
+        self.resize(
+            self.screen().availableSize().boundedTo(self.size().expandedTo(self.screen().availableSize() * 0.92))
+        )
+        self.body.setSizes([self.setup.minimumWidth(), 10_000])
+        self.bench.reset_layout(self.height())
+
+    def _connect(self) -> None:
+        simulator = self.simulator
+        simulator.opening.connect(self._start)
+        simulator.framed.connect(self._show_frame)
+        simulator.warned.connect(lambda warning: self.banner.complain("Not the run that was saved.", warning))
+        simulator.worker.refused.connect(self.banner.complain)
+        simulator.worker.crashed.connect(self._show_failure)
+        simulator.compiler.failed.connect(self._show_failure)
+        simulator.compiler.waiting.connect(self._show_compiling)
+        self.setup.edited.connect(self._restart)
+        self.transport.speed.changed.connect(lambda speed: setattr(self.document, "speed", speed))
+        self.document.changed.connect(self._name_window)
+        self.viewing.changed.connect(self._apply_look)
+        self.bench.stage.views[0].painted.connect(simulator.frame_drawn)
+        self.bench.stage.clicked.connect(self.debugging.select)
+
+    def _apply_look(self) -> None:
+        look = self.viewing.look
+        apply_theme(look.theme)
+        self.transport.set_look(look)
+        self.bench.set_look(look)
+
+    def _restart(self, scenario: Scenario) -> None:
+        if not self.document.restart(scenario, is_edit=True):
+            self.setup.scenario = self.document.scenario
+
+    def _start(self, recording: Recording) -> None:
+        scenario, speed = recording.scenario, self.transport.speed
+        self.bench.start(scenario, self.document.ghost)
+        if scenario is not self.setup.scenario:
+            self.bench.stage.setFocus()
+        self.setup.load(scenario)
+        self.banner.tell_story(scenario.heading, scenario.about or scenario.learner.summary)
+        speed.unit = "queries" if scenario.is_race else "steps"
+        speed.set_speed(speed.speed if self.document.ghost else scenario.speed)
+
+    def _show_frame(self, frame: Frame) -> None:
+        step_seconds = 1 / self.transport.speed.speed if self.simulator.direction else 1.0
+        self.bench.show_frame(frame, step_seconds)
+        self.transport.show_frame(frame)
+        self.setWindowModified(self.document.is_unsaved)
+
+    def _name_window(self) -> None:
+        path = self.document.path
+        self.setWindowTitle(f"{path.name}[*] – Treewalk" if path else "Treewalk[*]")
+        self.setWindowModified(self.document.is_unsaved)
+
+    def _show_compiling(self, title: str) -> None:
+        self.bench.stage.set_notice(
+            f"Compiling {title}. This takes a few seconds, the first time only." if title else ""
+        )
+
+    def _show_failure(self, message: str, details: str) -> None:
+        def show_details() -> None:
+            box = QMessageBox(
+                QMessageBox.Icon.Warning, "Treewalk", message, parent=self, textFormat=Qt.TextFormat.PlainText
+            )
+            box.setDetailedText(details)
+            box.open()
+
+        offers = [("Save this moment…", self.document.save_as), ("Details", show_details)]
+        self.banner.complain("The simulation has stopped.", message, offers)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.may_discard():
+            self.simulator.shut_down()
+        else:
+            event.ignore()

@@ -1,0 +1,65 @@
+"""The page on which a run is watched: caption, stage, plots, timeline and the debugger's tabs."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from gui import widgets
+from gui.banner import Banner
+from gui.look import Look
+from gui.pacing import TakingTurns
+from gui.panels.side import SidePanel
+from gui.plots.plot_row import PlotRow
+from gui.plots.timeline import Timeline
+from gui.stage.stage import Stage
+from simulation import Scenario
+from simulation.debugger.snapshot import Frame
+
+
+def splitter(orientation: Qt.Orientation, main: int, *parts: QWidget) -> QSplitter:
+    """The part at `main` takes up any change of size."""
+    made = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for index, part in enumerate(parts):
+        made.addWidget(part)
+        made.setStretchFactor(index, int(index == main))
+    return made
+
+
+class Workbench(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.banner, self.stage, self.side = Banner(), Stage(), SidePanel()
+        self.plots, self.timeline = PlotRow(), Timeline()
+        hero = widgets.holder(widgets.column(self.banner, self.stage, spacing=0))
+        hero.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self.across = splitter(Qt.Orientation.Horizontal, 0, hero, self.side)
+        self.down = splitter(Qt.Orientation.Vertical, 0, self.across, self.plots)
+        self.foot = widgets.row(self.timeline, spacing=0)
+        self.setLayout(widgets.column(self.down, self.foot, spacing=0))
+        views = [*self.plots.plots, self.side, self.timeline]
+        self._turns = TakingTurns(
+            self, [lambda frame, view=view: view.isHidden() or view.show_frame(frame) for view in views]
+        )
+
+    def reset_layout(self, height: int) -> None:
+        self.across.setSizes([10_000, self.side.minimumWidth()])
+        self.down.setSizes([10_000, max(round(0.17 * height), 128)])
+
+    def start(self, scenario: Scenario, ghost: Frame | None) -> None:
+        self._turns.clear()
+        self.stage.clear()
+        self.side.select(0)
+        self.plots.start(scenario.environment.kind, ghost)
+
+    def show_frame(self, frame: Frame, step_seconds: float) -> None:
+        self.stage.show_frame(frame, step_seconds)
+        self._turns.show_frame(frame)
+
+    def refresh(self) -> None:
+        """Bring views that were hidden up to date."""
+        if self.stage.frame:
+            self._turns.show_frame(self.stage.frame)
+            self._turns.flush()
+
+    def set_look(self, look: Look) -> None:
+        for view in (self.banner, self.stage, self.side, self.plots, self.timeline):
+            view.set_look(look)

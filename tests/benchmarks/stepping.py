@@ -1,0 +1,56 @@
+"""The stepping loop, and the debugger's history."""
+
+import numpy as np
+
+from simulation import Run
+from simulation.debugger.breakpoints import Breakpoint
+from simulation.debugger.replay import finish
+from simulation.debugger.session import Session
+from tests.benchmarks.baseline import plain_pursuit
+from tests.benchmarks.timing import best_of, endless_actions, row, seconds
+
+STEPS = 3_000_000
+
+
+def against_plain(name, actions):
+    scenario = endless_actions(actions, name)
+    rewards = scenario.environment.rewards[0]
+    return STEPS / best_of(
+        5, lambda: Run(scenario).advance(STEPS), lambda: plain_pursuit(rewards, 1e-10, name == "hdpa", 0.992, STEPS)
+    )
+
+
+def stepping():
+    for name in ("hdpa", "hcpa"):
+        for actions in (64, 512):
+            ours, plain = against_plain(name, actions)
+            measured = f"{ours / plain:.2f}x ({ours / 1e6:.1f} M steps/s)"
+            row(f"{name.upper()}, {actions} actions, against a plain transcription", measured, "2x")
+
+
+def history():
+    session = Session(endless_actions(64))
+    whole = seconds(lambda: finish(session.seek(10**8)))
+    moments = np.random.default_rng(1).integers(10**8, size=200).tolist()
+    worst = max(seconds(lambda moment=moment: finish(session.seek(moment))) for moment in moments)
+    row(
+        "Slowest of 200 seeks in 10^8 steps, against replaying it all",
+        f"{worst / whole:.3%} ({worst * 1e3:.1f} ms)",
+        "0.1%",
+    )
+
+    def play(*breakpoints):
+        armed = Session(endless_actions(64))
+        armed.breakpoints = breakpoints
+        assert armed.play(STEPS) is None
+
+    free, *armed = best_of(
+        4, play, lambda: play(Breakpoint("convergence")), lambda: play(Breakpoint("value", 65, 0.99))
+    )
+    row(
+        "Speed with a breakpoint armed: an event; a leaf's probability",
+        "; ".join(f"{free / each:.0%}" for each in armed),
+        "50%",
+    )
+    sizes = [Session(endless_actions(2**depth)).lane.checkpoints.nbytes for depth in range(1, 21)]
+    row("Most memory that history can take, over all depths", f"{max(sizes) / 1e6:.0f} MB", "256 MB")

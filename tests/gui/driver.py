@@ -1,0 +1,103 @@
+"""Works the window as a user would, and looks at it."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
+
+from gui.thread.worker import Task
+from simulation import load, warmup
+from simulation.debugger.recording import Recording
+
+
+def pixels_of(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+
+def count_colour(image, name):
+    return int((np.abs(pixels_of(image) - QColor(name).getRgb()[:3]).sum(axis=2) < 40).sum())
+
+
+def warm(scenario, purpose="window"):
+    for entrant in scenario.entrants:
+        if not warmup.is_warm(entrant.learner, purpose):
+            warmup.warm(entrant.learner, purpose)
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+        self.bench, self.banner = window.bench, window.banner
+        self.reply, self.questions, self.crashes = QMessageBox.StandardButton.Discard, 0, []
+        window.simulator.worker.crashed.connect(
+            lambda *failure: self.crashes.append(failure), Qt.ConnectionType.DirectConnection
+        )
+
+    def answer_question(self, *arguments):
+        self.questions += 1
+        return self.reply
+
+    @property
+    def frame(self):
+        return self.window.simulator.frame
+
+    @property
+    def view(self):
+        return self.bench.stage.view
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=15_000)
+
+    def settle(self):
+        """Until everything asked for so far is done and drawn."""
+        done = []
+        self.window.simulator.do(Task(lambda session: None, then=done.append, pauses=False))
+        self.wait(lambda: done)
+        self.bench.refresh()
+        self.bench.stage.repaint()
+
+    def open(self, scenario, step=0):
+        scenario = load(scenario) if isinstance(scenario, str) else scenario
+        warm(scenario)
+        self.window.commands["motion"].setChecked(False)
+        self.window.document.open(Recording(scenario, step))
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            chord = QKeySequence(key)[0]
+            QTest.keyClick(self.window.focusWidget() or self.window, chord.key(), chord.keyboardModifiers())
+        self.settle()
+
+    def type_into(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.bench.stage.setFocus()
+
+    def click(self, widget, point):
+        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point)
+        self.settle()
+
+    def click_node(self, node):
+        self.click(self.view, self.view.scene.layout.place(node).toPoint())
+
+    def drag(self, widget, start, end):
+        QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
+        for share in (0.5, 1):
+            QTest.mouseMove(widget, start + (end - start) * share)
+        QTest.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=end)
+        self.settle()
+
+    def choose(self, box, data):
+        box.setCurrentIndex(box.findData(data))
+        box.activated.emit(box.currentIndex())
+
+    def take_offer(self, text):
+        next(button for button in self.banner.buttons if button.text().startswith(text)).click()
+
+    def count(self, widget, colour):
+        return count_colour(widget.grab().toImage(), colour)

@@ -1,0 +1,64 @@
+"""A seeded random user."""
+
+import random
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from gui.controls.speed import STOPS
+from resources import bundled
+
+OPEN_DIALOGS = {"open", "save", "save_as", "save_scenario", "quit", "go_to", "name_bookmark", "node_menu"}
+TYPED = ("0.7", "0.01", "1", "0", "3", "6", "9", "0.2 0.8", "", "nan", "-1", "40", "<b>", "1e-5")
+
+
+class Monkey:
+    def __init__(self, ui, seed):
+        self.ui, self.window, self.random = ui, ui.window, random.Random(seed)
+        self.weights = {self.command: 12, self.point: 4, self.edit: 2, self.pick: 1, self.open: 0.6, self.arrange: 1}
+
+    def act(self, times):
+        for _ in range(times):
+            self.random.choices(list(self.weights), list(self.weights.values()))[0]()
+            self.ui.qtbot.wait(self.random.choice((0, 0, 1, 5, 20)))
+            if self.window.transport.progress.isVisible() and self.random.random() < 0.5:
+                self.window.simulator.cancel()
+            assert not self.ui.crashes, self.ui.crashes[0][1]
+
+    def command(self):
+        self.window.commands[self.random.choice(sorted(set(self.window.commands.all) - OPEN_DIALOGS))].trigger()
+
+    def point(self):
+        bench = self.window.bench
+        widget = self.random.choice([bench.stage.view] * 3 + [bench.timeline, bench.plots.plots[0]])
+        start, end = (
+            QPoint(self.random.randrange(widget.width()), self.random.randrange(widget.height())) for _ in "ab"
+        )
+        QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
+        end = self.random.choice((start, end))
+        QTest.mouseMove(widget, end)
+        QTest.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=end)
+
+    def _visible(self, kind):
+        return [widget for widget in self.window.findChildren(kind) if widget.isVisible()]
+
+    def edit(self):
+        if fields := self._visible(QLineEdit):
+            self.ui.type_into(self.random.choice(fields), self.random.choice(TYPED))
+
+    def pick(self):
+        if boxes := self._visible(QComboBox):
+            box = self.random.choice(boxes)
+            if choices := [data for at in range(box.count()) if (data := box.itemData(at)) not in (None, "file")]:
+                self.ui.choose(box, self.random.choice(choices))
+
+    def open(self):
+        self.window.opening.open(self.random.choice(list(bundled("scenarios"))))
+
+    def arrange(self):
+        self.window.resize(self.random.randrange(900, 1700), self.random.randrange(560, 1000))
+        self.window.bench.side.setCurrentIndex(self.random.randrange(4))
+        self.window.transport.speed.set_speed(self.random.choice(STOPS))
+        if self.random.random() < 0.3:
+            self.window.setup.add_rival()
