@@ -33,8 +33,9 @@ class Banner(QFrame):
         self.setAccessibleName("Caption")
 
     def set_look(self, look: Look) -> None:
-        self.look = look
-        theme = look.theme
+        hid_truth, self.look, theme = self.look.hide_truth, look, look.theme
+        if hid_truth != look.hide_truth:  # whatever was said may give the truth away
+            self._show(*self._story, PLAIN)
         tint = {
             PLAIN: theme.paper,
             NEWS: blend(theme.paper, theme.weight, 0.13),
@@ -66,7 +67,9 @@ class Banner(QFrame):
     def _show(self, title: str, text: str, offers: Sequence[Offer], tone: str) -> None:
         self.speaker = None
         widgets.show_text(self.title, title)
-        widgets.show_text(self.text, text)
+        widgets.show_text(
+            self.text, "The truth is hidden. T reveals it." if self.look.hide_truth and tone == PLAIN else text
+        )
         for old in self.buttons:
             widgets.discard(old)
         self.buttons = [widgets.button(name, action) for name, action in offers]

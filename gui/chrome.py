@@ -50,12 +50,15 @@ def _style_sheet(t: Theme) -> str:
         QLineEdit:focus, QPlainTextEdit:focus, QToolButton:focus, QPushButton:focus {{ border-color: {t.weight}; }}
         QLineEdit[wrong="true"], QPlainTextEdit[wrong="true"] {{ border: 2px solid {t.wrong}; }}
         QLabel[role="heading"] {{ color: {t.muted}; font-weight: bold; padding-top: 8px; }}
-        QLabel[role="title"] {{ font-size: 26px; font-weight: bold; }}
         QLabel[role="note"] {{ color: {t.muted}; }}
         QLabel[role="error"] {{ color: {t.wrong}; }}
         QSplitter::handle {{ background: {t.faint}; }}
         QScrollArea, QTextBrowser {{ border: none; background: {t.panel}; }}
         QListWidget, QTableWidget {{ border: 1px solid {t.faint}; border-radius: 4px; }}
+        #start {{ border: none; background: {t.panel}; }}
+        #start::item {{ padding: 3px 8px; }}
+        #start::item:disabled {{ color: {t.muted}; }}
+        #start::item:hover:enabled, #start::item:selected {{ background: {chosen}; color: {t.ink}; }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {t.faint}; }}
         QTabBar::tab {{ padding: 7px 8px; border: none; border-bottom: 2px solid transparent; color: {t.muted}; }}
         QTabBar::tab:selected {{ border-bottom-color: {t.weight}; color: {t.ink}; }}

@@ -9,12 +9,11 @@ from gui.application import application
 from gui.catalogue import OPENING
 from gui.window import Window
 from resources import bundled
-from simulation.debugger.recording import load_recording
+from simulation.documents import load_document
 
 
 def command(arguments: Namespace) -> int:
-    name = arguments.file or bundled("scenarios")[OPENING]
-    load_recording(name)  # bad input is reported where it was typed
+    opened = load_document(arguments.file or bundled("scenarios")[OPENING])  # bad input is reported where it was typed
     app = application()
     window = Window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Treewalk", "Treewalk"))
     app.aboutToQuit.connect(window.simulator.shut_down)
@@ -22,6 +21,8 @@ def command(arguments: Namespace) -> int:
     heartbeat = QTimer(app, interval=200)  # Python sees a signal only while it runs
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
-    window.opening.open(name)
+    window.opening.show(*opened)
+    if arguments.file:
+        window.left.setCurrentWidget(window.setup)
     window.show()
     return app.exec()

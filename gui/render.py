@@ -1,32 +1,32 @@
 """treewalk render"""
 
-import re
 from argparse import Namespace
-from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QSize
-
 from gui.application import application
-from gui.export.figure import Figure
-from gui.export.stills import write_still
+from gui.export.films import WRITERS as FILMS
+from gui.export.order import Order, parse_size
 from gui.look import THEMES, Look
-from simulation import InputError
-from simulation.commands.tracing import recording_of
-from simulation.debugger.camera import Camera
-from simulation.debugger.replay import finish
-from simulation.parameters import count
+from simulation.commands.progress import remark, work_through
+from simulation.commands.tracing import AFTER, recording_of
+from simulation.parameters import Parameter, count
+from simulation.scenario import SPEED
 
 STEP = count("--step", "Step", None, "The step to show.", low=0)
+SCALE = Parameter("--scale", "Scale", 1.0, "Of type and marks.", low=0.5, high=5)
 
 
 def command(arguments: Namespace) -> None:
-    if not (size := re.fullmatch(r"(\d{1,5})x(\d{1,5})", arguments.size)):
-        raise InputError(f"--size must be a width and a height such as 1600x900, not '{arguments.size}'.")
-    recording = recording_of(arguments)
+    recording, path = recording_of(arguments), Path(arguments.output)
+    if arguments.step is not None:
+        recording = replace(recording, at=STEP.check(arguments.step), phase=None, fingerprint="")
+    size = parse_size(arguments.size or ("960x540" if path.suffix.lower() in FILMS else "1600x900"))
+    look = Look(THEMES[arguments.theme], SCALE.check(arguments.scale), arguments.hide_truth)
+    speed = None if arguments.speed is None else SPEED.check(arguments.speed)
     application()
-    session = recording.session()
-    finish(recording.resume(session) if arguments.step is None else session.seek(STEP.check(arguments.step)))
-    look = Look(THEMES[arguments.theme])
-    with closing(Figure(recording.scenario, "view", QSize(int(size[1]), int(size[2])), look)) as figure:
-        write_still(figure, figure.take(Camera(session)), Path(arguments.output))
+    remark(
+        work_through(
+            Order(recording, path, arguments.part, size, look, AFTER.check(arguments.after), speed).carry_out()
+        )
+    )

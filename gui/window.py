@@ -2,23 +2,31 @@
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QTabWidget, QToolButton
 
 from gui import widgets
 from gui.chrome import apply_theme
 from gui.controls.answering import Answering
+from gui.controls.arranging import Arranging
 from gui.controls.commands import Commands
 from gui.controls.debugging import Debugging
 from gui.controls.document import Document
+from gui.controls.exporting import Exporting
+from gui.controls.helping import add_help
+from gui.controls.lessons import Lessons
 from gui.controls.opening import Opening
+from gui.controls.predicting import Predicting
 from gui.controls.transport import Transport
 from gui.controls.viewing import Viewing
 from gui.panels.setup import SetupPanel
+from gui.panels.start import StartPage
 from gui.thread.simulator import Simulator
 from gui.workbench import Workbench, splitter
 from simulation import Scenario
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
+
+TOOLS = ("new_seed", "follow", "fit", "predict", "present")
 
 
 class Window(QMainWindow):
@@ -26,35 +34,41 @@ class Window(QMainWindow):
         super().__init__()
         self.settings = settings
         self.simulator, self.commands = Simulator(self), Commands(self)
-        self.bench, self.setup = Workbench(), SetupPanel()
+        self.bench, self.start_page, self.setup = Workbench(), StartPage(), SetupPanel()
+        self.left = widgets.named(QTabWidget(), "Start and Setup")
+        self.body = splitter(Qt.Orientation.Horizontal, 1, self.left, self.bench)
         self.banner = self.bench.banner
         self.transport = Transport(self.simulator, self.commands, self.banner)
         self.document = Document(self, self.simulator, self.banner, settings)
-        self.opening = Opening(self, self.document, self.commands)
+        self.lessons = Lessons(self.commands, self.document, self.bench)
+        self.opening = Opening(self, self.document, self.commands, self.lessons)
+        self.exporting = Exporting(self.commands, self.document, self.bench)
         self.debugging = Debugging(self.simulator, self.commands, self.transport, self.bench)
         self.answering = Answering(self.simulator, self.commands, self.banner)
+        self.predicting = Predicting(self.simulator, self.commands, self.bench)
         self.viewing = Viewing(self.commands, self.bench, settings)
+        self.arranging = Arranging(self, self.commands, self.bench, self.body, self.transport, settings)
+        add_help(self, self.commands)
+        self.commands.separate("File")
         self.commands.add("File", "quit", "Quit", self.close, "Ctrl+Q")
         self._apply_look()
         self._lay_out()
         self._connect()
+        self.arranging.restore()
 
     def _lay_out(self) -> None:
         scenarios = widgets.named(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), "Scenarios")
         scenarios.setText("Scenarios ▾")
         scenarios.setMenu(self.opening.scenario_menu)
-        tools = [widgets.tool_button(self.commands[name]) for name in ("new_seed", "follow", "fit")]
+        tools = [widgets.tool_button(self.commands[name]) for name in TOOLS]
         self.transport.lay_out(before=[scenarios], after=[widgets.row(*tools, spacing=2)])
         self.addToolBar(self.transport)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.bench.side.what_if.add_buttons(widgets.action_button(self.answering.switch))
-        self.body = splitter(Qt.Orientation.Horizontal, 1, self.setup, self.bench)
+        self.left.addTab(self.start_page, "Start")
+        self.left.addTab(self.setup, "Setup")
+        self.left.setMinimumWidth(self.setup.minimumWidth())
         self.setCentralWidget(self.body)
-        self.resize(
-            self.screen().availableSize().boundedTo(self.size().expandedTo(self.screen().availableSize() * 0.92))
-        )
-        self.body.setSizes([self.setup.minimumWidth(), 10_000])
-        self.bench.reset_layout(self.height())
 
     def _connect(self) -> None:
         simulator = self.simulator
@@ -70,11 +84,19 @@ class Window(QMainWindow):
         self.document.changed.connect(self._name_window)
         self.viewing.changed.connect(self._apply_look)
         self.bench.stage.views[0].painted.connect(simulator.frame_drawn)
-        self.bench.stage.clicked.connect(self.debugging.select)
+        self.bench.stage.clicked.connect(self._take_click)
+        self.arranging.changed.connect(self._apply_look)
+        self.lessons.plot_chosen.connect(self.arranging.choose_plot)
+        self.start_page.chosen.connect(self.opening.open)
+        self.document.changed.connect(lambda: self.start_page.fill(self.document.recent()))
+
+    def _take_click(self, lane: int, node: int) -> None:
+        if not self.predicting.guess(lane, node):
+            self.debugging.select(lane, node)
 
     def _apply_look(self) -> None:
-        look = self.viewing.look
-        apply_theme(look.theme)
+        apply_theme(self.viewing.look.theme)
+        look = self.arranging.restyle(self.viewing.look)
         self.transport.set_look(look)
         self.bench.set_look(look)
 
@@ -89,7 +111,7 @@ class Window(QMainWindow):
             self.bench.stage.setFocus()
         self.setup.load(scenario)
         self.banner.tell_story(scenario.heading, scenario.about or scenario.learner.summary)
-        speed.unit = "queries" if scenario.is_race else "steps"
+        speed.units = ("query", "queries") if scenario.is_race else ("step", "steps")
         speed.set_speed(speed.speed if self.document.ghost else scenario.speed)
 
     def _show_frame(self, frame: Frame) -> None:
@@ -121,6 +143,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.may_discard():
+            self.exporting.cancel()
+            self.arranging.remember()
             self.simulator.shut_down()
         else:
             event.ignore()

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from gui import widgets
 from gui.banner import Banner
+from gui.caption import Caption
 from gui.look import Look
 from gui.pacing import TakingTurns
 from gui.panels.side import SidePanel
@@ -28,16 +29,17 @@ class Workbench(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.banner, self.stage, self.side = Banner(), Stage(), SidePanel()
-        self.plots, self.timeline = PlotRow(), Timeline()
-        hero = widgets.holder(widgets.column(self.banner, self.stage, spacing=0))
+        self.plots, self.timeline, self.caption = PlotRow(), Timeline(), Caption()
+        hero = widgets.holder(widgets.column(self.banner, self.stage, self.caption, spacing=0))
         hero.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.across = splitter(Qt.Orientation.Horizontal, 0, hero, self.side)
         self.down = splitter(Qt.Orientation.Vertical, 0, self.across, self.plots)
-        self.foot = widgets.row(self.timeline, spacing=0)
+        self.foot_row = widgets.row(self.timeline, spacing=0)
+        self.foot = widgets.holder(self.foot_row)
         self.setLayout(widgets.column(self.down, self.foot, spacing=0))
         views = [*self.plots.plots, self.side, self.timeline]
         self._turns = TakingTurns(
-            self, [lambda frame, view=view: view.isHidden() or view.show_frame(frame) for view in views]
+            self, [lambda frame, view=view: view.isVisibleTo(self) and view.show_frame(frame) for view in views]
         )
 
     def reset_layout(self, height: int) -> None:
@@ -52,6 +54,8 @@ class Workbench(QWidget):
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
         self.stage.show_frame(frame, step_seconds)
+        if self.caption.isVisible():
+            self.caption.show_frame(frame, step_seconds)
         self._turns.show_frame(frame)
 
     def refresh(self) -> None:
@@ -59,7 +63,8 @@ class Workbench(QWidget):
         if self.stage.frame:
             self._turns.show_frame(self.stage.frame)
             self._turns.flush()
+            self.caption.show_frame(self.stage.frame, 1)
 
     def set_look(self, look: Look) -> None:
-        for view in (self.banner, self.stage, self.side, self.plots, self.timeline):
+        for view in (self.banner, self.stage, self.side, self.plots, self.timeline, self.caption):
             view.set_look(look)

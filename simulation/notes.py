@@ -45,6 +45,7 @@ class Role(Enum):
     UPDATE = auto()  # a value at `node` changed
     CARRY = auto()  # values changed from `node` up to the root
     PURSUE = auto()  # the pursued path has reached `node`
+    DECIDE = auto()  # the learner settles where to go
     TABLE = auto()  # row `a` of the decision table applies
     MOVE = auto()  # the walker went from node `a` to `node`
 

@@ -193,4 +193,8 @@ def locate(name: str | Path, folder: str = "scenarios") -> Path:
 def load(name: str | Path) -> Scenario:
     """Read a scenario from a path, or a bundled one by its name."""
     path = locate(name)
-    return Scenario.parse(read_toml(path), path.parent)
+    document = read_toml(path)
+    if "pages" in document or "recording" in document:
+        kind = "lesson" if "pages" in document else "recording of one run"
+        raise InputError(f"{path.name} is a {kind}. Open it in the window, and use File > Save the scenario alone.")
+    return Scenario.parse(document, path.parent)

@@ -1,31 +1,60 @@
 """A run as a row for each step."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from simulation.debugger.replay import Replay, finish
-from simulation.events import CONVERGED, JUMP, LIE, PURSUED_CHANGED, SWITCH
+from simulation.debugger.recording import Recording
+from simulation.debugger.replay import Replay, Work, finish
+from simulation.debugger.session import Session
+from simulation.errors import InputError
+from simulation.events import event_names
 from simulation.jit import Records
+from simulation.tables import as_json_cell, as_text_cell, csv_writer
 from simulation.tree import levels
 
-EVENT_NAMES = {JUMP: "jump", LIE: "lie", SWITCH: "switch", PURSUED_CHANGED: "pursued", CONVERGED: "convergence"}
-_NAMES_BY_MASK = [[name for bit, name in EVENT_NAMES.items() if mask & bit] for mask in range(2 * SWITCH)]
+MOST_ROWS = 10**7
 Columns = dict[str, list[Any]]
 
 
-def event_names(events: int) -> list[str]:
-    return _NAMES_BY_MASK[events]
-
-
-def trace(lane: Replay, after: int, steps: int) -> Iterator[Columns]:
-    """Steps `after + 1` to `after + steps`, as columns, a few hundred rows at a time."""
+def trace(lane: Replay, after: int, ticks: int) -> Iterator[Columns]:
+    """The steps that end from the moment `after + 1` to `after + ticks`, as columns, a few hundred rows at a time."""
     finish(lane.seek(after))
-    for start in range(after, after + steps, lane.recent_span):
-        length = min(lane.recent_span, after + steps - start)
-        lane.play(start + length)
-        yield _columns(lane, lane.samples_around(length - 1))
+    while lane.clock < after + ticks:
+        before = lane.run.step
+        lane.play(min(lane.clock + lane.recent_span, after + ticks))
+        yield _columns(lane, lane.samples_around(lane.run.step - before - 1))
+
+
+def trace_session(session: Session, ticks: int) -> Iterator[Columns]:
+    """From the session's present moment. A race gives one learner after the other, each named."""
+    for label, lane in zip(session.scenario.labels(), session.lanes, strict=True):
+        for columns in trace(lane, session.now, ticks):
+            yield {"learner": [label] * len(columns["step"]), **columns} if session.scenario.is_race else columns
+
+
+def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Work[None]:
+    """As CSV. Every row has the seed, and the first has the whole scenario too."""
+    scenario = recording.scenario
+    if ticks > MOST_ROWS:
+        raise InputError(f"A trace file holds at most {MOST_ROWS:,} steps, not {ticks:,}.", "steps")
+    session = recording.session()
+    yield from session.seek(after)
+    names = [as_text_cell(name) for name in getattr(scenario.environment, "names", ())]
+    with csv_writer(path) as writer:
+        for chunk, columns in enumerate(trace_session(session, ticks)):
+            length = len(columns["step"])
+            if names:
+                columns["name"] = [names[action - 1] if action <= len(names) else "" for action in columns["action"]]
+            columns["events"] = [" ".join(events) for events in columns["events"]]
+            columns["seed"], columns["scenario"] = [scenario.seed] * length, [""] * length
+            if chunk == 0:
+                writer.writerow(columns)
+                columns["scenario"][0] = as_json_cell(recording.as_document())
+            writer.writerows(zip(*columns.values(), strict=True))
+            yield sum(lane.clock - after for lane in session.lanes) / (ticks * len(session.lanes))
 
 
 def _columns(lane: Replay, rows: Records) -> Columns:

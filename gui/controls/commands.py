@@ -24,7 +24,7 @@ class Commands:
         return action
 
     def add_switch(
-        self, menu: str, name: str, text: str, switched: Callable[[bool], object], *keys: str, on: bool = False
+        self, menu: str, name: str, text: str, switched: Callable[..., object], *keys: str, on: bool = False
     ) -> QAction:
         action = self._make(menu, name, text, keys)
         action.setCheckable(True)
@@ -45,7 +45,7 @@ class Commands:
 
     def keys_as_html(self) -> str:
         columns = []
-        for group in (("File", "Run", "Teach"), ("Debug", "View", "Help")):
+        for group in (("File", "Run", "Help"), ("Debug",), ("Teach", "View")):
             rows = []
             for title in group:
                 keyed = [action for action in self.menus[title].actions() if action.shortcuts()]
@@ -54,7 +54,7 @@ class Commands:
                     f"<tr><td width='96'>{escape(_key_name(each))}</td><td>{escape(each.text())}</td></tr>"
                     for each in keyed
                 ]
-            columns.append(f'<td width="50%"><table>{"".join(rows)}</table></td>')
+            columns.append(f'<td width="33%"><table>{"".join(rows)}</table></td>')
         return f'<table width="100%"><tr>{"".join(columns)}</tr></table>'
 
 

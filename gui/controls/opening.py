@@ -7,21 +7,25 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from gui import widgets
+from gui.catalogue import lessons as bundled_lessons
 from gui.catalogue import scenario_groups
 from gui.controls.commands import Commands
-from gui.controls.document import FILTER, Document
+from gui.controls.document import FILTER, Document, ask_where_to_save
+from gui.controls.lessons import Lessons
 from resources import ROOT
 from simulation import InputError
-from simulation.debugger.recording import load_recording
-from simulation.scenario import locate
+from simulation.debugger.recording import Recording
+from simulation.documents import load_document
+from simulation.files import replacing
+from simulation.teaching.lesson import Lesson
 
 SEED_RANGE = 10_000
 
 
 class Opening(QObject):
-    def __init__(self, window: QWidget, document: Document, commands: Commands) -> None:
+    def __init__(self, window: QWidget, document: Document, commands: Commands, lessons: Lessons) -> None:
         super().__init__(window)
-        self._window, self.document = window, document
+        self._window, self.document, self._lessons = window, document, lessons
         self.scenario_menu, self._recent_menu = QMenu("Scenarios", window), QMenu("Open recent", window)
         self.scenario_menu.aboutToShow.connect(self._fill_scenarios)
         self._recent_menu.aboutToShow.connect(self._fill_recent)
@@ -32,6 +36,12 @@ class Opening(QObject):
         commands.add("File", "save", "Save this moment", document.save, "Ctrl+S")
         commands.add("File", "save_as", "Save this moment as…", document.save_as, "Ctrl+Shift+S")
         commands.add("File", "save_scenario", "Save the scenario alone…", document.save_scenario)
+        lesson_menu, copy_menu = (
+            commands.menus["Teach"].addMenu(title) for title in ("Lessons", "Copy a lesson to edit")
+        )
+        for path, title in bundled_lessons().items():
+            widgets.add_item(lesson_menu, title, self.open, path)
+            widgets.add_item(copy_menu, f"{title}…", self._copy_lesson, path)
         commands.separate("Run")
         commands.add("Run", "new_seed", "New seed", self._new_seed, "R")
 
@@ -43,12 +53,28 @@ class Opening(QObject):
     def open(self, name: str | Path) -> bool:
         """A path or a bundled name. If it cannot be opened, the run that is open stays."""
         try:
-            path = locate(name)
-            recording = load_recording(path)
+            found, path = load_document(name)
         except InputError as error:
             self.document.banner.complain(f"Cannot open {Path(name).name}.", str(error))
             return False
-        return self.document.open(recording, None if path.is_relative_to(ROOT) else path)
+        return self.show(found, path)
+
+    def show(self, found: Recording | Lesson, path: Path) -> bool:
+        own_path = None if path.is_relative_to(ROOT) else path
+        if isinstance(found, Recording):
+            return self.document.open(found, own_path)
+        self.document.remember(own_path)
+        return self._lessons.open(found)
+
+    def _copy_lesson(self, original: Path) -> None:
+        if path := ask_where_to_save(self._window, "Copy a lesson to edit", original.name, FILTER):
+            try:
+                with replacing(path) as scratch:
+                    scratch.write_bytes(original.read_bytes())
+            except InputError as error:
+                self.document.banner.complain("Not copied.", str(error))
+            else:
+                self.open(path)
 
     def _new_seed(self) -> None:
         scenario, was_playing = self.document.scenario, self.document.simulator.direction > 0
@@ -62,8 +88,8 @@ class Opening(QObject):
             self.scenario_menu.addSeparator()
             heading = self.scenario_menu.addAction(group)
             heading.setEnabled(False)
-            for name, title in titles.items():
-                widgets.add_item(self.scenario_menu, f"   {title}", self.open, ROOT / "scenarios" / f"{name}.toml")
+            for path, title in titles.items():
+                widgets.add_item(self.scenario_menu, f"   {title}", self.open, path)
 
     def _fill_recent(self) -> None:
         self._recent_menu.clear()

@@ -16,7 +16,7 @@ class SpeedControl(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.speed, self.unit = 1.0, "steps"
+        self.speed, self.units = 1.0, ("step", "steps")
         self.slider = widgets.named(QSlider(Qt.Orientation.Horizontal), "Speed")
         self.slider.setMaximum(len(STOPS) - 1)
         self.slider.setPageStep(3)
@@ -32,7 +32,7 @@ class SpeedControl(QWidget):
         self.slider.blockSignals(True)
         self.slider.setValue(next(at for at, stop in enumerate(STOPS) if stop >= speed))
         self.slider.blockSignals(False)
-        self._label.setText("flat out" if speed == math.inf else f"{short_number(speed)} {self.unit}/s")
+        self._label.setText("flat out" if speed == math.inf else f"{short_number(speed)} {self.units[speed != 1]}/s")
         self.changed.emit(speed)
 
     def nudge(self, direction: int) -> None:

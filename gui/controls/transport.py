@@ -126,7 +126,7 @@ class Transport(QToolBar):
 
     def report(self, halt: Halt | None) -> None:
         frame, hidden = self.simulator.frame, self.look.hide_truth
-        if not halt or not frame:
+        if not halt or not frame or halt.reason is Reason.GOAL:
             return
         keep_going = [("Keep going", lambda: self.simulator.play(1))]
         if halt.reason is Reason.CONVERGED and frame.scenario.is_race:
@@ -139,7 +139,9 @@ class Transport(QToolBar):
             )
         elif halt.reason is Reason.LIMIT:
             self.banner.announce(
-                f"Paused at {frame.unit} {frame.now:,}, the scenario's limit.", frame.scenario.about, keep_going
+                f"Paused at {frame.unit} {frame.now:,}, the scenario's limit.",
+                "" if hidden else frame.scenario.about,
+                keep_going,
             )
         else:
             self.banner.announce(halt.text)

@@ -29,8 +29,8 @@ class Viewing(QObject):
         self._remembered("dark", "Dark theme", system_is_dark, "D")
         self._remembered("motion", "Animate moves", True, "M")
         bench.stage.steered.connect(lambda: follow.setChecked(False))
-        bench.foot.addWidget(widgets.tool_button(whole))
-        bench.foot.setContentsMargins(0, 0, 8, 0)
+        bench.foot_row.addWidget(widgets.tool_button(whole))
+        bench.foot_row.setContentsMargins(0, 0, 8, 0)
 
     def _remembered(self, name: str, text: str, default: bool, key: str) -> None:
         def switched(on: bool) -> None:

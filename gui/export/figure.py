@@ -10,7 +10,6 @@ from PySide6.QtGui import QPainter
 
 from gui.look import Look, color
 from gui.plots.run_plot import RunPlot
-from gui.plots.series import FOR_PROBLEM
 from gui.stage import legend, panes
 from gui.stage.canvas import LEFT, RIGHT, Canvas
 from gui.stage.painting import Framing, draw_stage, eased
@@ -26,7 +25,7 @@ PLOT_SHARE = 0.22
 
 
 def parts_of(scenario: Scenario) -> tuple[str, ...]:
-    return ("view", "tree", *FOR_PROBLEM[scenario.environment.kind])
+    return ("view", "tree", *scenario.environment.plots)
 
 
 class Figure:
@@ -41,12 +40,14 @@ class Figure:
         if not (200 <= size.width() <= 8000 and 150 <= size.height() <= 8000):
             raise InputError("The size must be from 200x150 to 8000x8000.", "size")
         self.scenario, self.size, self.look = scenario, size, look
+        self.density = 1
+        """Pixels for each unit of `size`, in a PNG."""
         self._follows = not framings
         self._framings = [Framing(copy.deepcopy(each.lens)) for each in framings] or [
             Framing() for _ in scenario.entrants
         ]
         self._has_title, self._has_stage = part == "view", part in ("view", "tree")
-        kinds = {"view": FOR_PROBLEM[scenario.environment.kind], "tree": ()}.get(part, (part,))
+        kinds = {"view": scenario.environment.plots, "tree": ()}.get(part, (part,))
         self._plot_height = 0 if not kinds else round(size.height() * (PLOT_SHARE if self._has_stage else 1))
         self.plots = [RunPlot(kind) for kind in kinds]
         for plot in self.plots:

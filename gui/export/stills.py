@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
 
 from gui.export.figure import Figure
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
-from simulation.errors import unknown
 from simulation.files import replacing
+
+DOTS_PER_INCH = 96
 
 
 def to_image(figure: Figure, frame: Frame, progress: float = 1.0, density: int = 1) -> QImage:
@@ -20,18 +23,50 @@ def to_image(figure: Figure, frame: Frame, progress: float = 1.0, density: int =
     return image
 
 
-def _write_png(figure: Figure, frame: Frame, path: Path, source: str) -> None:
-    image = to_image(figure, frame)
+def _title(frame: Frame) -> str:
+    return f"{frame.scenario.heading}, seed {frame.scenario.seed}, {frame.unit} {frame.now}"
+
+
+def _png(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:
+    image = to_image(figure, frame, density=figure.density)
+    image.setText("Title", _title(frame))
     image.setText("Description", source)
-    if not image.save(str(path)):
-        raise OSError("the picture could not be written")
+    image.save(out, "PNG")  # type: ignore[call-overload]  # the stub wants bytes, which Qt refuses
 
 
-WRITERS: dict[str, Callable[[Figure, Frame, Path, str], None]] = {".png": _write_png}
+def _svg(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(out)
+    svg.setResolution(DOTS_PER_INCH)
+    svg.setSize(figure.size)
+    svg.setViewBox(QRect(0, 0, figure.size.width(), figure.size.height()))
+    svg.setTitle(_title(frame))
+    svg.setDescription(source)
+    with QPainter(svg) as painter:
+        figure.paint(painter, frame)
+
+
+def _pdf(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:
+    pdf = QPdfWriter(out)
+    pdf.setResolution(DOTS_PER_INCH)
+    pdf.setPageSize(
+        QPageSize(QSizeF(figure.size) / DOTS_PER_INCH, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    pdf.setPageMargins(QMarginsF())
+    pdf.setTitle(_title(frame))
+    pdf.setCreator("Treewalk")
+    pdf.addFileAttachment("run.toml", source.encode(), "application/toml")
+    with QPainter(pdf) as painter:
+        figure.paint(painter, frame)
+
+
+WRITERS: dict[str, Callable[[Figure, Frame, QBuffer, str], None]] = {".png": _png, ".svg": _svg, ".pdf": _pdf}
 
 
 def write_still(figure: Figure, frame: Frame, path: Path) -> None:
-    if path.suffix.lower() not in WRITERS:
-        raise unknown("file extension", path.suffix, WRITERS)
+    """Made in memory and written by Python, since Qt's writers do not report a full disk."""
+    out = QBuffer()
+    out.open(QIODevice.OpenModeFlag.WriteOnly)
+    WRITERS[path.suffix.lower()](figure, frame, out, Recording.of(frame).as_text())
     with replacing(path) as scratch:
-        WRITERS[path.suffix.lower()](figure, frame, scratch, Recording.of(frame).as_text())
+        scratch.write_bytes(out.data().data())

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 from gui import widgets
 from gui.look import Look
 from gui.plots.run_plot import RunPlot
-from gui.plots.series import FOR_PROBLEM
 from simulation.debugger.snapshot import Frame
+from simulation.problems import PROBLEMS
 
 
 class PlotRow(QWidget):
@@ -22,7 +22,7 @@ class PlotRow(QWidget):
             plot.picked.connect(self.picked)
 
     def start(self, problem: str, ghost: Frame | None) -> None:
-        for plot, kind in zip(self.plots, FOR_PROBLEM[problem], strict=True):
+        for plot, kind in zip(self.plots, PROBLEMS[problem].plots, strict=True):
             plot.kind, plot.ghost = kind, ghost
             plot.show_frame(None)
 

@@ -25,6 +25,7 @@ class RunPlot(ThemedPlot):
         self.frame: Frame | None = None
         super().__init__("Plot")
         self.kind, self.whole_run = kind, True
+        self.least_span = SHORTEST_SPAN
         self.ghost: Frame | None = None
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
@@ -58,9 +59,9 @@ class RunPlot(ThemedPlot):
 
     def _set_axes(self, frame: Frame, kind: Kind) -> None:
         start = 0 if self.whole_run else max(frame.now - RECENT_STEPS, 0)
-        end = max(frame.frontier if self.whole_run else frame.now, SHORTEST_SPAN)
+        end = max(frame.frontier if self.whole_run else frame.now, self.least_span)
         if start == 0:  # the axis grows in leaps, so that it is still most of the time
-            end = max(end, self.ghost.frontier if self.ghost and self.whole_run else 0)
+            end = max(end, *((frame.goal or 0, self.ghost.frontier if self.ghost else 0) if self.whole_run else (0,)))
             ticks = round_ticks(0, end, 6, True)
             end = int(ticks[-1] if ticks[-1] >= end else ticks[-1] + ticks[1])
         self._window = (start, end)

@@ -82,7 +82,6 @@ KINDS = {
         "Reward rate", _reward_rate, reference=lambda rows, lane: rows["target"], reference_name="best possible"
     ),
 }
-FOR_PROBLEM = {"line": ("estimate", "error", "depth"), "actions": ("best", "levels", "reward")}
 
 
 def thinned(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:

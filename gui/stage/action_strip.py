@@ -78,7 +78,7 @@ def _draw_names(canvas: Canvas, scene: Scene, shown: np.ndarray, y: float) -> No
 
     leaves = shown & (layout.ids >= first_leaf)
     widest = float(layout.spans[leaves].max(initial=0)) - 14 * canvas.scale
-    for leaf, ink in ((snapshot.node, theme.pursuit), (best, theme.ink)):
+    for leaf, ink in ((0 if scene.choices else snapshot.node, theme.pursuit), (best, theme.ink)):
         if leaf >= first_leaf:
             name(leaf, layout.x_of(point_in(leaf, 0.5)), max(widest, 90 * canvas.scale), ink, True)
     every = 1 if widest > 8 * canvas.scale else 4

@@ -6,6 +6,8 @@ from gui.look import color, pen
 from gui.stage.canvas import DASHED, LEFT, NO_BRUSH, Canvas
 from gui.stage.scene import Scene
 
+CALLOUT_PLACES = [(out, lift) for out in (40, 100, 190) for lift in (-30, -8, -60, 24)]
+
 
 def draw(canvas: Canvas, scene: Scene) -> None:
     layout, theme, scale, painter = scene.layout, canvas.theme, canvas.scale, canvas.painter
@@ -21,16 +23,19 @@ def draw(canvas: Canvas, scene: Scene) -> None:
         size = QPointF(1, 1) * reach(scene.selected)
         painter.setPen(pen(theme.ink, 1.6 * scale))
         painter.drawRoundedRect(QRectF(layout.place(scene.selected) - size, layout.place(scene.selected) + size), 3, 3)
-    if scene.callout:
+    if scene.callout and not canvas.look.hide_truth:
         node, text = scene.callout
         centre = layout.place(node)
-        way = -1 if centre.x() > layout.area.center().x() else 1
-        lift = -46 if centre.y() > layout.top + 60 * scale else 8
-        box = canvas.tag_box(
-            centre.x() + way * (reach(node) + 84 * scale), centre.y() + lift * scale, text, 13, way < 0, True
-        )
-        box = _kept_inside(box.adjusted(-4 * scale, -3 * scale, 4 * scale, 3 * scale), layout.rect)
-        line = QLineF(centre, QPointF(box.right() if way < 0 else box.left(), box.center().y()))
+        boxes = [
+            canvas.tag_box(
+                centre.x() + way * (reach(node) + out * scale), centre.y() + lift * scale, text, 13, way < 0, True
+            )
+            for out, lift in CALLOUT_PLACES
+            for way in (-1, 1)
+        ]
+        boxes = [box.adjusted(-4 * scale, -3 * scale, 4 * scale, 3 * scale) for box in boxes]
+        box = scene.claim(boxes) or _kept_inside(boxes[0], layout.rect)
+        line = QLineF(centre, QPointF(box.right() if box.center().x() < centre.x() else box.left(), box.center().y()))
         line.setP1(line.pointAt(min((reach(node) + 4 * scale) / max(line.length(), 1), 1)))
         canvas.lines([line], theme.ink, 1.5)
         canvas.disc(line.p1(), 3 * scale, theme.ink)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from gui.stage.layout import Layout
 from simulation.debugger.snapshot import Snapshot
@@ -57,13 +57,28 @@ class Scene:
     @cached_property
     def branch(self) -> list[int]:
         """The walker's branch, or the pursued path."""
+        if self.choices and self.snapshot.scenario.environment.kind == "actions":
+            return []  # it would give the answer away
         pursuing = self.snapshot.last(Role.PURSUE)
         tip = pursuing.node if pursuing else self.snapshot.node
         return path_to(tip) if tip else []
 
-    def claim(self, box: QRectF) -> bool:
-        """Take a place for a label, if it is free."""
-        is_free = self.layout.rect.contains(box) and not any(box.intersects(other) for other in self.taken)
-        if is_free:
-            self.taken.append(box)
-        return is_free
+    @cached_property
+    def _importance(self) -> Floats:
+        """How much is lost if a label covers each node."""
+        return 0.2 + 4 * np.sqrt(np.fmax(self.reading("value"), 0)) + np.isin(self.layout.ids, self.branch)
+
+    def claim(self, boxes: list[QRectF]) -> QRectF | None:
+        """Of the free places for a label, the one that hides least. Earlier ones are preferred."""
+        layout = self.layout
+        within = QRectF(layout.rect.topLeft(), layout.area.bottomRight() + QPointF(10, 2) * layout.scale)
+        free = [box for box in boxes if within.contains(box) and not any(map(box.intersects, self.taken))]
+        if not free:
+            return None
+        x, y, half_width, half_height = np.array(
+            [(*box.center().toTuple(), box.width() / 2, box.height() / 2) for box in free]
+        ).T[..., None]  # type: ignore[misc]
+        reach = 0.7 * layout.radii
+        covers = (np.abs(layout.x - x) < half_width + reach) & (np.abs(layout.y - y) < half_height + reach)
+        self.taken.append(free[int((covers @ self._importance + 0.15 * np.arange(len(free))).argmin())])
+        return self.taken[-1]

@@ -91,7 +91,7 @@ def draw_over(canvas: Canvas, scene: Scene) -> None:
     canvas.disc(centre, radius + 2 * scale, None, theme.active, 4.5)
     reach = radius + 7 * scale
     scene.taken.append(QRectF(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))
-    if not canvas.look.hide_truth and not scene.choices:
+    if not canvas.look.hide_truth and not scene.choices and not scene.callout:
         _draw_chances(canvas, scene, centre, reach)
 
 
@@ -112,7 +112,7 @@ def _draw_chances(canvas: Canvas, scene: Scene, centre: QPointF, reach: float) -
         if goal != node:
             middle = _route(scene, node, goal).pointAtPercent(0.5)
             boxes.insert(0, canvas.tag_box(middle.x(), middle.y(), text, bold=True))
-        if box := next((box for box in boxes if scene.claim(box)), None):
+        if box := scene.claim(boxes):
             canvas.tag(box, text, canvas.theme.jump if rise > 1 else canvas.theme.ink, bold=True)
 
 

@@ -2,7 +2,9 @@
 
 import sys
 import time
+from contextlib import closing
 
+from simulation.debugger.replay import Result, Work, finish
 from simulation.experiments.lab import Progress
 from simulation.notation import duration
 
@@ -27,3 +29,10 @@ class Meter:
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + (0.2 if self._is_live else 10)
             print(f"{text:<70}" if self._is_live else text, end="\r" if self._is_live else "\n", file=sys.stderr)
+
+
+def work_through(work: Work[Result]) -> Result:
+    """With progress shown. Ctrl-C closes the work, so that it tidies up after itself."""
+    meter = Meter()
+    with closing(work):
+        return finish(work, lambda fraction: meter.show(f"{fraction:.0%} done"))

@@ -3,11 +3,13 @@
 import json
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
+from simulation.commands.progress import work_through
 from simulation.debugger.recording import Recording, load_recording
-from simulation.errors import InputError
+from simulation.errors import unknown
 from simulation.parameters import count
-from simulation.trace import trace
+from simulation.trace import trace_session, write_trace
 
 AFTER = count("--from", "From", 0, "The step after which to start.", low=0)
 STEPS = count("--steps", "Steps", None, "How many steps.", low=0)
@@ -21,10 +23,14 @@ def recording_of(arguments: Namespace) -> Recording:
 
 
 def command(arguments: Namespace) -> None:
-    after, steps = AFTER.check(arguments.after), STEPS.check(arguments.steps)
-    recording = recording_of(arguments)
-    if recording.scenario.is_race:
-        raise InputError("A trace follows one learner. Remove [[rivals]] from the scenario.", "rivals")
-    for columns in trace(recording.session().lane, after, steps):
+    after, steps, recording = AFTER.check(arguments.after), STEPS.check(arguments.steps), recording_of(arguments)
+    if arguments.output:
+        if (suffix := Path(arguments.output).suffix.lower()) != ".csv":
+            raise unknown("file extension", suffix, [".csv"])
+        work_through(write_trace(recording, after, steps, Path(arguments.output)))
+        return
+    session = recording.session()
+    work_through(session.seek(after))
+    for columns in trace_session(session, steps):
         rows = zip(*columns.values(), strict=True)
         print("\n".join(json.dumps(dict(zip(columns, row, strict=True))) for row in rows))

@@ -51,6 +51,7 @@ class Camera:
             focus=session.focus,
             now=session.now,
             frontier=session.frontier,
+            goal=session.goal,
             breakpoints=session.breakpoints,
             bookmarks=session.bookmarks,
             interventions=session.interventions,

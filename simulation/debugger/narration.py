@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from simulation.debugger.snapshot import Snapshot
-from simulation.events import LIE, SWITCH
+from simulation.events import LIE, SWITCH, event_names
 from simulation.jit import Record
 from simulation.notation import point_text
 from simulation.notes import ANSWER, Note
 from simulation.problems import Actions
-from simulation.trace import event_names
 from simulation.tree import level
 
 ALL_SAID_UP_TO = 3

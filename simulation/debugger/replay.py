@@ -5,7 +5,7 @@ at or after it. Work that may take long is a generator of its progress, so that 
 """
 
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import TypeVar
 
 import numpy as np
@@ -27,11 +27,11 @@ SAMPLES = 1024
 CHUNK_SECONDS = 0.02
 
 
-def finish(work: Work[Result]) -> Result:
+def finish(work: Work[Result], on_progress: Callable[[float], object] = float) -> Result:
     """Do the work in one go."""
     while True:
         try:
-            next(work)
+            on_progress(next(work))
         except StopIteration as done:
             return done.value
 

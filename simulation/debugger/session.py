@@ -20,6 +20,7 @@ class Reason(Enum):
     BREAKPOINT = auto()
     CONVERGED = auto()
     LIMIT = auto()
+    GOAL = auto()
     NOT_FOUND = auto()
 
 
@@ -47,6 +48,8 @@ class Session:
         self.now = 0
         self.phase: int | None = None
         """How far into the last step the views have been taken; None once all of it shows."""
+        self.goal: int | None = None
+        """A moment at which playing pauses, as a lesson's page needs."""
         self.breakpoints: tuple[Breakpoint, ...] = ()
         self.bookmarks: tuple[Bookmark, ...] = ()
         self.interventions: tuple[Intervention, ...] = ()
@@ -101,6 +104,8 @@ class Session:
         query_limit = stop.queries if stop.queries and stop.queries > lead.run.queries else NEVER
         awaits_convergence = stop.on_convergence and not self._all_converged()
         until, halt = self.now + ticks, None
+        if self.goal and self.now < self.goal <= until:
+            until, halt = self.goal, Halt(Reason.GOAL)
         while True:
             for lane in sorted(self.lanes, key=lambda lane: lane is not lead):
                 own = alarm if lane is lead else SILENT

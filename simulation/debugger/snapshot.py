@@ -67,6 +67,11 @@ class Snapshot:
     def shown(self) -> tuple[Note, ...]:
         return self.notes if self.phase is None else self.notes[: self.phase + 1]
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether all of the last step shows."""
+        return len(self.shown) == len(self.notes)
+
     def role(self, note: Note) -> Role | None:
         return None if note.kind == ANSWER else self.scenario.learner.phases[note.kind].role
 
@@ -101,6 +106,7 @@ class Frame:
     focus: int
     now: int
     frontier: int
+    goal: int | None
     breakpoints: tuple[Breakpoint, ...]
     bookmarks: tuple[Bookmark, ...]
     interventions: tuple[Intervention, ...]

@@ -9,7 +9,7 @@ from simulation.jit import Record, Records, rule
 from simulation.learner import Learner
 from simulation.learners import _walk as walk
 from simulation.notation import side as side_name
-from simulation.notes import Phase, note
+from simulation.notes import Phase, Role, note
 from simulation.parameters import Values
 from simulation.problems import Line
 from simulation.tree import ROOT, level, point_in
@@ -92,7 +92,9 @@ LEARNER = Learner(
     phases={
         **walk.phases(1, 3, 4),
         ONE_QUERY: Phase(
-            2, lambda n: f"Level {level(n.node)} allows no jump, so one answer decides: go {side_name(n.a)}."
+            2,
+            lambda n: f"Level {level(n.node)} allows no jump, so one answer decides: go {side_name(n.a)}.",
+            Role.DECIDE,
         ),
     },
     table=walk.table_rows("jump up"),

@@ -29,6 +29,7 @@ REWARDS_SEED = count("rewards_seed", "Rewards seed", 1, "Picks the random reward
 class Actions:
     kind: ClassVar[str] = "actions"
     title: ClassVar[str] = "Find the best action"
+    plots: ClassVar[tuple[str, ...]] = ("best", "levels", "reward")
     default_steps: ClassVar[int] = 10_000_000
     parameters: ClassVar[tuple[Parameter, ...]] = (ACTIONS, REWARDS_SEED, *schedule.PARAMETERS)
 

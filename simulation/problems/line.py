@@ -23,6 +23,7 @@ TARGET_COLUMN, P_COLUMN = 0, 1
 class Line:
     kind: ClassVar[str] = "line"
     title: ClassVar[str] = "Find a point on the line"
+    plots: ClassVar[tuple[str, ...]] = ("estimate", "error", "depth")
     default_steps: ClassVar[int] = 1_000
     parameters: ClassVar[tuple[Parameter, ...]] = (P, TARGET, *schedule.PARAMETERS)
 

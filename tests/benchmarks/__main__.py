@@ -6,7 +6,8 @@ import sys
 from tests.benchmarks import drawing, stepping, window
 
 SECTIONS = {
-    section.__name__: section for section in (stepping.stepping, stepping.history, drawing.drawing, window.window)
+    section.__name__: section
+    for section in (stepping.stepping, stepping.history, drawing.drawing, window.window, window.race)
 }
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, Qt, QTimer
 
 from gui.application import application
 from gui.window import Window
@@ -59,6 +59,19 @@ def play(window, speed, seconds=3):
 
 def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def race():
+    rivals = ("hssl", "la-hssl", "spl")
+    with window_on(switching_line(12), (1920, 1080)) as shown:
+        idle = play(shown, 200)[1]
+    with window_on(switching_line(12, rivals=rivals), (1920, 1080)) as shown:
+        shown.commands["present"].trigger()
+        shown.setWindowState(Qt.WindowState.WindowNoState)
+        shown.resize(1920, 1080)
+        paced, flat_out = play(shown, 200)[1], play(shown, math.inf)[1]
+    measured = f"{paced / idle:.0%}; {flat_out / idle:.0%} (of {idle:.0f} a second)"
+    row("Frame rate of a four-way race presented at 1920x1080: paced; flat out", measured, "50%")
 
 
 def window():

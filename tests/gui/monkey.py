@@ -9,7 +9,19 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 from gui.controls.speed import STOPS
 from resources import bundled
 
-OPEN_DIALOGS = {"open", "save", "save_as", "save_scenario", "quit", "go_to", "name_bookmark", "node_menu"}
+OPEN_DIALOGS = {
+    "open",
+    "save",
+    "save_as",
+    "save_scenario",
+    "quit",
+    "go_to",
+    "name_bookmark",
+    "node_menu",
+    "export",
+    "keys",
+    "about",
+}
 TYPED = ("0.7", "0.01", "1", "0", "3", "6", "9", "0.2 0.8", "", "nan", "-1", "40", "<b>", "1e-5")
 
 
@@ -54,7 +66,7 @@ class Monkey:
                 self.ui.choose(box, self.random.choice(choices))
 
     def open(self):
-        self.window.opening.open(self.random.choice(list(bundled("scenarios"))))
+        self.window.opening.open(self.random.choice([*bundled("scenarios"), *bundled("lessons")]))
 
     def arrange(self):
         self.window.resize(self.random.randrange(900, 1700), self.random.randrange(560, 1000))

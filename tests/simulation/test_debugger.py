@@ -10,8 +10,8 @@ from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording, load_recording
 from simulation.debugger.replay import finish
 from simulation.debugger.session import Reason, Session
+from simulation.events import event_names
 from simulation.learners import LEARNERS
-from simulation.trace import event_names
 from tests.helpers import SWITCHING, eventful, on_actions, on_line, scenario
 
 MOVES = st.lists(

@@ -1,0 +1,32 @@
+"""The one line that stands in for the debugger's panel while presenting."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from gui.look import Look
+from simulation.debugger import narration
+from simulation.debugger.snapshot import Frame
+from simulation.notes import Role
+
+READABLE_SECONDS = 0.4
+TELLING = (None, Role.PURSUE, Role.MOVE)
+
+
+class Caption(QLabel):
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.look = Look()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName("This step")
+
+    def set_look(self, look: Look) -> None:
+        self.look, theme = look, look.theme
+        self.setStyleSheet(f"background: {theme.panel}; padding: 4px 12px; font-size: {round(12 * look.scale)}px;")
+
+    def show_frame(self, frame: Frame, step_seconds: float) -> None:
+        lane, said = frame.lane, ""
+        telling = [note for note in lane.shown if lane.phase is not None or lane.role(note) in TELLING]
+        if telling and step_seconds >= READABLE_SECONDS and not frame.scenario.is_race:
+            said = ":  " + narration.say(lane, telling[-1], self.look.hide_truth)
+        text = f"{frame.unit.capitalize()} {frame.now:,}{said}"
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 30))

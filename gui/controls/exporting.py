@@ -1,0 +1,121 @@
+"""Exports from the window. They replay the run on their own, a slice at a time, so the window stays alive."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QProgressDialog
+
+from gui import widgets
+from gui.controls.commands import Commands
+from gui.controls.document import Document, ask_where_to_save
+from gui.export.dialog import FORMAT_NAMES, ExportDialog, part_names
+from gui.export.figure import Figure
+from gui.export.order import Order
+from gui.export.stills import to_image
+from gui.workbench import Workbench
+from simulation import InputError
+from simulation.debugger.replay import Work
+
+DENSITY = 2
+
+
+class Exporting(QObject):
+    def __init__(self, commands: Commands, document: Document, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.document, self.bench = document, bench
+        self._work: Work[str] | None = None
+        self._name = ""
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._continue)
+        self._progress = QProgressDialog("Exporting…", "Cancel", 0, 1000, bench, minimumDuration=400)
+        self._progress.setWindowTitle("Treewalk")
+        self._progress.setWindowModality(Qt.WindowModality.NonModal)
+        self._progress.reset()
+        self._progress.canceled.connect(self.cancel)
+        commands.separate("File")
+        commands.add("File", "export", "Export…", self.ask, "Ctrl+E")
+        commands.add("File", "copy", "Copy the view", lambda: self.copy("view"), "Ctrl+C")
+        self._copy_menu = commands.menus["File"].addMenu("Copy a part")
+        self._copy_menu.aboutToShow.connect(self._fill_copy_menu)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._work is not None
+
+    def present_view(self, path: Path = Path(), part: str = "view") -> Order:
+        stage = self.bench.stage
+        framings = [view.framing for view in stage.views] if not stage.view.follows else []
+        look, whole_run = stage.look, self.bench.plots.plots[0].whole_run
+        return Order(
+            self.document.recording,
+            path,
+            part,
+            QSize(1280, 720),
+            look,
+            0,
+            self.document.speed,
+            DENSITY,
+            framings,
+            whole_run,
+        )
+
+    def ask(self) -> None:
+        self.document.simulator.play(0)
+        if not self.bench.stage.frame or self.is_busy:
+            return
+        dialog = ExportDialog(self.bench, self.present_view())
+        if dialog.exec():
+            order, suffix = dialog.order, dialog.order.path.suffix
+            if path := ask_where_to_save(self.bench, "Export", str(order.path), f"{FORMAT_NAMES[suffix]} (*{suffix})"):
+                self.start(replace(order, path=path))
+        dialog.deleteLater()
+
+    def start(self, order: Order) -> None:
+        self.cancel()
+        self._work, self._name = order.carry_out(), order.path.name
+        self._progress.setValue(0)
+        self._timer.start()
+
+    def cancel(self) -> None:
+        work, self._work = self._work, None
+        self._timer.stop()
+        self._progress.reset()
+        if work:
+            work.close()
+
+    def _continue(self) -> None:
+        assert self._work
+        try:
+            self._progress.setValue(min(round(1000 * next(self._work)), 999))
+            return
+        except StopIteration as done:
+            self.bench.banner.announce(f"Exported {self._name}.", done.value)
+        except InputError as error:
+            self.bench.banner.complain("Not exported.", str(error))
+        self.cancel()
+
+    def copy(self, part: str) -> None:
+        """The picture is made from the frame on screen, so that it is on the clipboard at once."""
+        stage = self.bench.stage
+        if not stage.frame:
+            return
+        size = (
+            stage.size() + QSize(0, round(stage.height() * 0.4)) * (part == "view")
+            if part in ("view", "tree")
+            else QSize(720, 405)
+        )
+        with closing(
+            Figure(stage.frame.scenario, part, size, stage.look, [view.framing for view in stage.views])
+        ) as figure:
+            image = to_image(figure, stage.frame, density=DENSITY)
+        image.setText("Description", self.document.recording.as_text())
+        QGuiApplication.clipboard().setImage(image)
+        self.bench.banner.announce("Copied to the clipboard.")
+
+    def _fill_copy_menu(self) -> None:
+        self._copy_menu.clear()
+        for part, name in list(part_names(self.present_view()).items())[1:]:
+            widgets.add_item(self._copy_menu, name, self.copy, part)

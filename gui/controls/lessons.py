@@ -1,0 +1,90 @@
+"""Turning a lesson's pages."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gui.banner import Offer
+from gui.controls.commands import Commands
+from gui.controls.document import Document
+from gui.thread.worker import Task
+from gui.workbench import Workbench
+from simulation.debugger.recording import Recording
+from simulation.debugger.snapshot import Frame
+from simulation.teaching.lesson import Lesson, Page
+
+READING_MS = 1500
+
+
+class Lessons(QObject):
+    plot_chosen = Signal(int)
+
+    def __init__(self, commands: Commands, document: Document, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.commands, self.document, self.simulator, self.bench = commands, document, document.simulator, bench
+        self.lesson: Lesson | None = None
+        self.index = 0
+        self._has_arrived = False
+        self._autoplay = QTimer(self, singleShot=True, interval=READING_MS)
+        self._autoplay.timeout.connect(self._play)
+        commands.add("Teach", "next_page", "Next page of the lesson", lambda: self.turn(1), "PgDown")
+        commands.add("Teach", "previous_page", "Previous page", lambda: self.turn(-1), "PgUp")
+        self._leave()
+        self.simulator.opening.connect(self._leave)
+        self.simulator.framed.connect(self._show)
+        self.simulator.direction_changed.connect(self._autoplay.stop)
+
+    @property
+    def page(self) -> Page:
+        assert self.lesson
+        return self.lesson.pages[self.index]
+
+    def open(self, lesson: Lesson, index: int = 0) -> bool:
+        page = lesson.pages[index]
+        if not self.document.open(Recording(page.scenario, page.start, focus=page.focus)):
+            return False
+        self.lesson, self.index, self._has_arrived = lesson, index, False
+        self._enable()
+        self._tell()
+        self.plot_chosen.emit(page.scenario.environment.plots.index(page.plot))
+        self.simulator.do(Task(page.prepare, "Preparing", lambda _: self._autoplay.start()))
+        return True
+
+    def turn(self, pages: int) -> None:
+        if self.lesson and 0 <= self.index + pages < len(self.lesson.pages):
+            self.open(self.lesson, self.index + pages)
+
+    def _leave(self) -> None:
+        self.lesson = None
+        self._autoplay.stop()
+        self._enable()
+
+    def _enable(self) -> None:
+        self.commands["next_page"].setEnabled(bool(self.lesson and self.index + 1 < len(self.lesson.pages)))
+        self.commands["previous_page"].setEnabled(bool(self.lesson and self.index))
+
+    def _play(self) -> None:
+        """Unless the user has taken over in the meantime."""
+        frame = self.simulator.frame
+        if self.lesson and frame and frame.now == self.page.start and frame.lane.phase is None:
+            self.simulator.play(1)
+
+    def _tell(self) -> None:
+        assert self.lesson
+        page, pages = self.page, len(self.lesson.pages)
+        offers: list[Offer] = [("◀", lambda: self.turn(-1))] if self.index else []
+        offers.append(("Again", lambda: self.turn(0)))
+        if self.index + 1 < pages:
+            offers.append(("Next ▶", lambda: self.turn(1)))
+        text = page.then if self._has_arrived and page.then else page.text
+        self.bench.banner.tell_story(f"{page.title}  ({self.index + 1} of {pages})", text, offers)
+
+    def _show(self, frame: Frame) -> None:
+        if not self.lesson:
+            return
+        # What the page says of its event is true only of the run as it was written.
+        has_arrived = frame.now == frame.goal and not frame.interventions and frame.lane.is_whole
+        if has_arrived != self._has_arrived:
+            self._has_arrived, page = has_arrived, self.page
+            node = page.pointed_node(frame.lanes[page.focus]) if has_arrived else 0
+            view = self.bench.stage.views[page.focus]
+            view.callout = (node, page.say or "here") if node else None
+            self._tell()

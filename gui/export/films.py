@@ -1,0 +1,113 @@
+"""A range of steps as a GIF or an MP4."""
+
+import importlib.util
+import math
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from PySide6.QtGui import QColor, QImage
+
+from gui.export.figure import Figure
+from gui.export.stills import to_image
+from gui.look import Theme, blend
+from simulation import InputError
+from simulation.debugger.camera import Camera
+from simulation.debugger.recording import Recording
+from simulation.debugger.replay import Work, finish
+from simulation.debugger.session import Session
+from simulation.files import replacing
+
+FRAMES_A_SECOND = 25
+LONGEST_SECONDS = 600
+MOST_GIF_PIXELS = 600_000_000
+"""A GIF is put together in memory."""
+Pictures = Iterator[Image.Image]
+
+
+def frame_count(figure: Figure, path: Path, ticks: int, speed: float) -> int:
+    """Refuses what cannot be made, before any work is done."""
+    if path.suffix.lower() == ".mp4" and not importlib.util.find_spec("av"):
+        raise InputError('MP4 needs an extra. In the Treewalk folder, run: pip install ".[video]"')
+    most = LONGEST_SECONDS * FRAMES_A_SECOND
+    if path.suffix.lower() == ".gif":
+        most = min(most, MOST_GIF_PIXELS // (figure.size.width() * figure.size.height()))
+    if ticks / speed * FRAMES_A_SECOND > most:
+        raise InputError(
+            f"That would last {ticks / speed:,.0f} s; the limit at this size is {most // FRAMES_A_SECOND} s. "
+            "Take fewer steps, a higher speed or a smaller size."
+        )
+    return math.ceil(ticks / speed * FRAMES_A_SECOND) + 1
+
+
+def write_film(figure: Figure, session: Session, path: Path, end: int, frames: int) -> Work[None]:
+    """From the session's present moment to `end`."""
+    source = Recording.of(Camera(session).take()).as_text() + f"# The film runs from there to {end}.\n"
+    with replacing(path) as scratch:
+        steps = WRITERS[path.suffix.lower()](_pictures(figure, session, end, frames), figure, scratch, source)
+        for done, _ in enumerate(steps):
+            yield min(done / frames, 0.99)
+
+
+def _pictures(figure: Figure, session: Session, end: int, frames: int) -> Pictures:
+    camera, start = Camera(session), session.now
+    per_frame = (end - start) / max(frames - 1, 1)
+    for plot in figure.plots:
+        plot.least_span = end
+    for index in range(frames):
+        moment = min(start + index * per_frame, end)
+        finish(session.seek(math.ceil(moment - 1e-9)))
+        progress = 1.0 if per_frame > 0.5 or session.scenario.is_race else min((moment - session.now + 1) / 0.8, 1)
+        frame = figure.take(camera, 1 / FRAMES_A_SECOND if index else math.inf)
+        image = to_image(figure, frame, progress).convertToFormat(QImage.Format.Format_RGB888)
+        yield Image.frombytes(
+            "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "RGB", image.bytesPerLine()
+        )
+
+
+def _palette(theme: Theme) -> Image.Image:
+    """One palette for the whole film, so that colours do not flicker: every ink fading into the paper."""
+    inks = (theme.ink, theme.muted, theme.weight, theme.active, theme.pursuit, theme.jump, theme.wrong)
+    fades = [blend(theme.paper, ink, step / 22) for ink in inks for step in range(2, 23)]
+    on_nodes = [
+        blend(blend(theme.paper, theme.weight, tone / 5), theme.ink, step / 6)
+        for tone in range(1, 6)
+        for step in range(1, 6)
+    ]
+    names = [theme.paper, theme.faint, blend(theme.paper, theme.faint, 0.25), *fades, *on_nodes]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([part for ink in map(QColor, names) for part in (ink.red(), ink.green(), ink.blue())])
+    return palette
+
+
+def _gif(pictures: Pictures, figure: Figure, path: Path, source: str) -> Iterator[None]:
+    palette, frames = _palette(figure.look.theme), []
+    for picture in pictures:
+        frames.append(picture.quantize(palette=palette, dither=Image.Dither.NONE))
+        yield
+    durations = [1000 // FRAMES_A_SECOND] * (len(frames) - 1) + [1000]
+    options = {"save_all": True, "append_images": frames[1:], "duration": durations, "loop": 0, "comment": source}
+    with ThreadPoolExecutor(1) as pool:
+        saving = pool.submit(frames[0].save, path, "GIF", **options)
+        while wait([saving], 0.01).not_done:
+            yield
+        saving.result()
+
+
+def _mp4(pictures: Pictures, figure: Figure, path: Path, source: str) -> Iterator[None]:
+    import av
+
+    with av.open(str(path), "w") as container:
+        container.metadata["comment"] = source
+        stream = container.add_stream("h264", FRAMES_A_SECOND)
+        width, height = figure.size.width() // 2 * 2, figure.size.height() // 2 * 2  # H.264 wants even sizes
+        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
+        for picture in pictures:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture)[:height, :width], "rgb24")))
+            yield
+        container.mux(stream.encode())
+
+
+WRITERS: dict[str, Callable[[Pictures, Figure, Path, str], Iterator[None]]] = {".gif": _gif, ".mp4": _mp4}

@@ -1,0 +1,16 @@
+"""Any file that the window opens."""
+
+from pathlib import Path
+
+from resources import bundled
+from simulation.debugger.recording import Recording
+from simulation.files import read_toml
+from simulation.scenario import locate
+from simulation.teaching.lesson import Lesson
+
+
+def load_document(name: str | Path) -> tuple[Recording | Lesson, Path]:
+    """A scenario, a recording or a lesson, by path or bundled name; and where it was found."""
+    path = locate(name, "lessons" if str(name) in bundled("lessons") else "scenarios")
+    document = read_toml(path)
+    return (Lesson if "pages" in document else Recording).parse(document, path.parent), path

@@ -1,0 +1,33 @@
+"""CSV files for spreadsheets and scripts."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from simulation.files import replacing
+from simulation.parameters import Values
+
+
+def as_text_cell(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the user's text as a formula."""
+    return f"'{text}" if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")) else text
+
+
+def as_json_cell(document: Values) -> str:
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
+
+
+@contextmanager
+def csv_writer(path: Path) -> Iterator[Any]:
+    """The byte-order mark is what makes Excel read the file as UTF-8."""
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+        yield csv.writer(file)
+
+
+def write_csv(path: Path, heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with csv_writer(path) as writer:
+        writer.writerow(heading)
+        writer.writerows(rows)

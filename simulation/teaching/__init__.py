@@ -1,0 +1,1 @@
+"""Lessons, and predicting what a learner will do."""

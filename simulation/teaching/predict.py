@@ -1,0 +1,51 @@
+"""Stops a step just before the learner decides, and judges a guess at what it will do."""
+
+from typing import NamedTuple
+
+from simulation.debugger import narration
+from simulation.debugger.replay import Work
+from simulation.debugger.session import Session
+from simulation.debugger.snapshot import Snapshot
+from simulation.errors import InputError
+from simulation.notes import ANSWER, Role
+from simulation.tree import contains, level, position
+
+DECIDING = (Role.DECIDE, Role.TABLE, Role.MOVE, Role.PURSUE)
+MOST_SKIPPED = 500
+
+
+class Verdict(NamedTuple):
+    is_right: bool
+    node: int
+    """Where the learner went, or the leaf that gained."""
+    reason: str
+
+
+def pose(session: Session) -> Work[None]:
+    """Go on to the next step in which the learner moves or pursues, and rest just before it decides."""
+    learner, start = session.lane.run.learner, session.now
+    if not (learner.moves or any(phase.role is Role.PURSUE for phase in learner.phases.values())):
+        raise InputError(f"{learner.title} neither walks the tree nor pursues a path, so there is nothing to predict.")
+    session.phase = None
+    for _ in range(MOST_SKIPPED):
+        yield from session.step(1)
+        for at, note in enumerate(session.lane.run.notes):
+            if note.kind != ANSWER and learner.phases[note.kind].role in DECIDING:
+                session.phase = at - 1
+                return
+    yield from session.seek(start)
+    raise InputError(f"Nothing is pursued in the next {MOST_SKIPPED} steps, so there is nothing to predict.")
+
+
+def judge(lane: Snapshot, guess: int) -> Verdict:
+    """`lane` is the snapshot of the posed question. A guess at an inner node of the actions stands for all below it."""
+    deciding = [note for note in lane.notes if lane.role(note) in DECIDING]
+    outcome = deciding[-1].node
+    if lane.scenario.environment.kind == "line":
+        return Verdict(guess == outcome, outcome, " ".join(narration.say(lane, note) for note in deciding))
+    best = lane.readings["estimate"][0] if "estimate" in lane.readings else None
+    is_tied = best is not None and lane.at(guess).get("estimate") == best and not contains(guess, outcome)
+    reason = f"Action {position(outcome)} has the largest estimate, so its path gains." if best is not None else ""
+    if is_tied and level(guess):
+        return Verdict(True, outcome, f"Your choice ties with action {position(outcome)}, which won the draw.")
+    return Verdict(contains(guess, outcome), outcome, f"{reason} {narration.say(lane, deciding[-1])}".strip())

@@ -1,0 +1,133 @@
+import math
+
+import pytest
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLineEdit, QListWidget, QSlider, QTextBrowser
+
+from gui.look import LIGHT
+from gui.stage import panes
+from gui.window import Window
+from simulation import Run, load
+from simulation.teaching.lesson import load_lesson
+from tests.gui.driver import pixels_of, warm
+from tests.helpers import on_actions, on_line
+
+
+def test_a_race_shares_one_clock_and_keeps_a_score(ui):
+    race = on_actions("hdpa", "E5", delta=0.001, rivals=[{"name": "hcpa", "lambda": 0.002}])
+    ui.open(race)
+    ui.window.transport.speed.set_speed(math.inf)
+    ui.press("Space")
+    ui.wait(lambda: "All have converged" in ui.banner.title.text())
+    alone = [Run(solo) for solo in race.solos()]
+    for run in alone:
+        run.finish()
+    scores = [panes.score(ui.frame, lane, False) for lane in ui.frame.lanes]
+    assert scores == [
+        f"{place}: {run.step:,} queries, action 3 ✓" for place, run in zip(("1st", "2nd"), alone, strict=True)
+    ]
+    assert all(ui.count(ui.bench.plots.plots[0], LIGHT.lane(index)) > 40 for index in (0, 1))
+    ui.press("Left")
+    assert panes.score(ui.frame, ui.frame.lanes[1], False) == "not converged yet"
+
+
+def test_adding_a_rival_puts_switches_on_the_clock_of_queries(ui):
+    warm(load("hssl-12"))
+    ui.open("jumps-chase")
+    ui.window.setup.add_rival()
+    ui.settle()
+    ui.window.transport.seek(60)
+    ui.settle()
+    assert [lane.truth.target for lane in ui.frame.lanes] == [0.053, 0.053]
+    assert ui.frame.lanes[0].step > ui.frame.lanes[1].step == 20
+
+
+def test_a_lesson_plays_to_its_event_points_at_it_and_turns_pages(ui):
+    ui.open("hdpa-8")
+    lesson = load_lesson("05-pursuit")
+    start = ui.window.start_page
+    ui.click(start.viewport(), start.visualItemRect(start.item(5)).center())
+    ui.press("PgDown", "PgDown")
+    assert (ui.banner.text.text(), ui.frame.now) == (lesson.pages[2].text, 5)
+    ui.window.transport.speed.set_speed(1000)
+    ui.wait(lambda: ui.banner.text.text() == lesson.pages[2].then)
+    assert (ui.frame.now, ui.view.callout) == (44, (13, "the best action"))
+    ui.press("PgUp")
+    assert ui.banner.title.text().endswith("(2 of 4)") and ui.view.callout is None
+
+
+def test_predict_keeps_a_score(ui):
+    ui.open(on_line("hssl", p=1, target=0.9, depth=3))
+    ui.press("Q")
+    assert set(ui.view.choices) == {1, 2, 3} and "go right" not in ui.bench.side.this_step.text()
+    ui.click_node(3)
+    assert ui.banner.title.text() == "Right. Score: 1 of 1." and "RRL" in ui.banner.text.text()
+    ui.press("Return")
+    ui.press("Ctrl+Down", "Ctrl+Down", "Return")
+    assert ui.banner.title.text() == "Not quite. Score: 1 of 2." and ui.frame.lane.node == 7
+
+
+def test_presenting_leaves_tree_caption_and_one_plot(ui):
+    ui.open("jumps-chase", 43)
+    ui.press("F5", "C")
+    assert ui.window.isFullScreen() and ui.view.look.scale > 1.2 and "jumps 2 levels" in ui.bench.caption.text()
+    assert [plot.isVisible() for plot in ui.bench.plots.plots] == [False, True, False]
+    assert not any(part.isVisible() for part in (ui.window.left, ui.bench.side, ui.window.transport, ui.bench.timeline))
+    before = ui.view.look.scale
+    ui.press("Ctrl+=", "Right")
+    assert ui.view.look.scale > before and ui.frame.now == 44
+    ui.press("Esc")
+    assert ui.window.left.isVisible() and not ui.window.isFullScreen()
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (on_line("hssl", 1, 0.9, depth=4), on_line("hssl", 1, 0.93, depth=4)),
+        (on_actions("hdpa", [0.2, 0.9, 0.9 + 1e-9]), on_actions("hdpa", [0.2, 0.9 + 1e-9, 0.9])),
+    ],
+)
+def test_with_the_truth_hidden_two_truths_that_give_one_run_look_the_same(ui, one, other):
+    def looks(hidden):
+        pictures = []
+        for case in (one, other):
+            ui.open(case, 4)
+            ui.window.commands["hide_truth"].setChecked(hidden)
+            ui.window.debugging.select(0, 5)
+            for tab in range(ui.bench.side.count()):
+                ui.bench.side.setCurrentIndex(tab)
+                ui.settle()
+                ui.qtbot.wait(1)
+                pictures.append(pixels_of(ui.window.centralWidget().grab().toImage()).tobytes())
+        return pictures[:4], pictures[4:]
+
+    first, second = looks(hidden=False)
+    assert first != second
+    first, second = looks(hidden=True)
+    assert [a == b for a, b in zip(first, second, strict=True)] == [True] * 4
+
+
+def test_the_keys_are_listed_and_unique_and_controls_have_names(ui):
+    ui.open("hdpa-8")
+    ui.press("?")
+    dialog = next(each for each in ui.window.findChildren(QDialog) if each.isVisible())
+    assert all(word in dialog.findChild(QTextBrowser).toPlainText() for word in ("Space", "Next jump", "F5"))
+    dialog.close()
+    keys = [key.toString() for action in ui.window.commands.all.values() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+    for kind in (QAbstractButton, QComboBox, QLineEdit, QListWidget, QSlider):
+        for control in ui.window.centralWidget().findChildren(kind):
+            has_text = isinstance(control, QAbstractButton) and control.text()
+            assert control.accessibleName() or has_text or not control.isVisibleTo(ui.window), control
+
+
+def test_the_layout_is_remembered_and_can_be_reset(ui):
+    ui.open("hdpa-8")
+    ui.press("F3", "D")
+    ui.window.close()
+    again = Window(QSettings(ui.window.settings.fileName(), QSettings.Format.IniFormat))
+    assert again.bench.side.isHidden() and again.viewing.look.theme.name == "dark"
+    again.commands["reset_layout"].trigger()
+    assert not again.bench.side.isHidden()
+    again.close()
+    again.deleteLater()

@@ -1,0 +1,120 @@
+"""Every export is opened again."""
+
+import csv
+import json
+import tomllib
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import av
+import numpy as np
+import pypdf
+import pytest
+from PIL import Image
+from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from gui.export.dialog import ExportDialog
+from gui.look import LIGHT
+from main import main
+from simulation import Run, load
+from tests.gui.driver import count_colour
+from tests.helpers import on_actions
+
+HOSTILE = ["<b>x</b>", "=1+1", "a & b", "</desc>"]
+
+
+@pytest.fixture
+def render(qapp, tmp_path):
+    def render(name, *options, file="jumps-chase", step=43):
+        assert main(["render", str(file), "--step", str(step), "-o", str(tmp_path / name), *options]) == 0
+        return tmp_path / name
+
+    return render
+
+
+@pytest.fixture
+def named_case(tmp_path):
+    replace(on_actions("hdpa", {"rewards": [0.2, 0.9, 0.4, 0.5], "names": HOSTILE}), title="<i>T</i>").save(
+        tmp_path / "named.toml"
+    )
+    return tmp_path / "named.toml"
+
+
+@pytest.mark.parametrize(("part", "ink"), [("view", LIGHT.jump), ("tree", LIGHT.jump), ("error", LIGHT.active)])
+def test_png_and_svg_show_the_part_and_record_the_run(render, part, ink):
+    png, svg = QImage(str(render("a.png", "--part", part))), render("a.svg", "--part", part)
+    root = ElementTree.parse(svg).getroot()
+    assert not root.findall(".//{*}image") and len(root.findall(".//{*}text")) > 5
+    drawn = QImage(png.size(), QImage.Format.Format_RGB32)
+    with QPainter(drawn) as painter:
+        QSvgRenderer(str(svg)).render(painter)
+    assert count_colour(png, ink) > 500 and count_colour(drawn, ink) == pytest.approx(count_colour(png, ink), rel=0.3)
+    for source in (png.text("Description"), root.find("{*}desc").text):
+        document = tomllib.loads(source)
+        assert (document["seed"], document["recording"]["at"], document["learner"]["name"]) == (1, 43, "hssl-jumps")
+
+
+def test_a_pdf_is_vector_with_real_text(render):
+    pdf = pypdf.PdfReader(render("a.pdf"))
+    assert "target 0.053" in " ".join(pdf.pages[0].extract_text().split()) and not pdf.pages[0].images
+    assert tomllib.loads(pdf.attachments["run.toml"][0].decode())["seed"] == 1
+
+
+def test_films_move_and_record_the_run(render):
+    options = ("--from", "39", "--speed", "5", "--size", "481x300", "--part", "tree")
+    with Image.open(render("a.gif", *options)) as gif:
+        first = np.array(gif.convert("RGB"))
+        assert tomllib.loads(gif.info["comment"].decode())["recording"]["at"] == 39 and gif.n_frames > 12
+        gif.seek(gif.n_frames - 1)
+        assert (first != np.array(gif.convert("RGB"))).mean() > 0.01
+    with av.open(str(render("a.mp4", *options))) as video:
+        frames = [frame.to_ndarray(format="gray") for frame in video.decode(video=0)]
+        assert len(frames) == 21 and frames[0].std() > 10 and "seed = 1" in video.metadata["comment"]
+
+
+def test_names_stay_text_in_an_svg_and_a_csv(render, named_case):
+    texts = [each.text for each in ElementTree.parse(render("a.svg", file=named_case)).findall(".//{*}text")]
+    assert all(any(name in text for text in texts) for name in (*HOSTILE, "<i>T</i>"))
+    with render("a.csv", file=named_case).open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["name"] for row in rows} == {"<b>x</b>", "'=1+1", "a & b", "</desc>"}
+    run = Run(load(named_case))
+    run.advance(43)
+    assert sum(int(row["reward"]) for row in rows) == run.machine.run.rewards and len(rows) == 43
+    assert json.loads(rows[0]["scenario"])["environment"]["names"] == HOSTILE and rows[-1]["seed"] == "1"
+
+
+def test_an_export_past_the_limit_is_refused_at_once(qapp, tmp_path, capsys):
+    for name in ("a.gif", "a.mp4", "a.csv"):
+        assert main(["render", "jumps-chase", "--step", "100000000000", "-o", str(tmp_path / name)]) == 2
+    assert capsys.readouterr().err.count("limit") == 2 and not list(tmp_path.iterdir())
+
+
+def test_the_window_exports_what_its_dialog_says(ui, tmp_path):
+    ui.open("jumps-chase", 43)
+    exporting = ui.window.exporting
+    dialog = ExportDialog(ui.window, exporting.present_view())
+    dialog.form.fields["size"].setText("wide")
+    dialog.accept()
+    assert "1600x900" in dialog.error.text()
+    dialog.form.fields["size"].setText("640x360")
+    dialog.accept()
+    exporting.start(replace(dialog.order, path=tmp_path / "a.png"))
+    ui.wait(lambda: "Exported" in ui.banner.title.text())
+    assert QImage(str(tmp_path / "a.png")).width() == 1280
+    ui.press("Ctrl+C")
+    assert count_colour(QGuiApplication.clipboard().image(), LIGHT.jump) > 500
+    QGuiApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.csv"])
+def test_a_cancelled_export_leaves_the_earlier_file_whole(ui, tmp_path, name):
+    ui.open("jumps-chase", 100_000)
+    (folder := tmp_path / "out").mkdir()
+    (folder / name).write_text("earlier")
+    exporting = ui.window.exporting
+    exporting.start(replace(exporting.present_view(folder / name), speed=10_000))
+    ui.wait(lambda: len(list(folder.iterdir())) == 2)
+    exporting.cancel()
+    assert [path.read_text() for path in folder.iterdir()] == ["earlier"]

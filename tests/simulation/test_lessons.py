@@ -1,0 +1,179 @@
+"""Plays every page, and checks what it says: of the run shown, and of many seeds where it speaks in general."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from resources import bundled
+from simulation import InputError
+from simulation.debugger.camera import Camera
+from simulation.debugger.replay import finish
+from simulation.debugger.session import Reason, Session
+from simulation.events import JUMP, LIE
+from simulation.learners._walk import majority_chance
+from simulation.scenario import Stop
+from simulation.teaching import predict
+from simulation.teaching.lesson import load_lesson
+from simulation.tree import level, position
+from tests.helpers import on_actions, on_line
+
+
+class Played:
+    def __init__(self, page, lab):
+        self.page, self.lab = page, lab
+        self.session = session = Session(page.scenario)
+        finish(page.prepare(session))
+        assert session.now == page.start
+        while not (halt := session.play(5000)):
+            pass
+        assert halt.reason is Reason.GOAL
+        self.frame = Camera(session).take([np.arange(1, 64)] * 4)
+        self.now, self.lanes, self.lane = session.now, self.frame.lanes, self.frame.lane
+        self.errors = [abs(lane.estimate - lane.truth.target) for lane in self.lanes]
+        self.mean_errors = [lane.recent[-1]["error_sum"] / lane.step for lane in self.lanes]
+
+    def goals(self, seeds=250, **changes):
+        """When the page's event comes, on other seeds."""
+        sessions = [Session(self.page.scenario.with_seed(seed)) for seed in range(100, 100 + seeds)]
+        for session in sessions:
+            finish(replace(self.page, **changes).prepare(session))
+        return np.array([session.goal for session in sessions])
+
+    def ensembles(self, runs=300, converging=False, **values):
+        """Of each learner, up to the page's end or to convergence."""
+        scenario = self.page.scenario
+        limit = (None, self.now) if scenario.is_race else (self.now, None)
+        stop = Stop(None, 10**7, True) if converging else Stop(*limit, False)
+        return [
+            self.lab.ensemble(replace(solo, stop=stop).with_values(**values), runs, curve=True)
+            for solo in scenario.solos()
+        ]
+
+    def usual_errors(self, runs=300):
+        return [ensemble.statistics()["error_mean"] for ensemble in self.ensembles(runs)]
+
+    def final_errors(self):
+        return [np.abs(each.outcomes["estimate"] - self.lane.truth.target) for each in self.ensembles()]
+
+    def share_on_target(self):
+        leaves = 2**self.lane.scenario.depth
+        return self.session.lane.run.read(np.array([leaves + int(self.lane.truth.target * leaves)]))["value"][0]
+
+
+def searching_with_a_liar(walk, astray, caught, finer):
+    assert walk.now == 46 and walk.errors[0] < 1 / 64
+    assert astray.lane.node == 2 and astray.lane.recent["events"][-1] & LIE
+    assert (caught.now, caught.lane.queries) == (14, 42) and caught.lane.recent["node"][3] == 1
+    assert finer.errors[1] < 0.01 and finer.lanes[0].estimate - 0.5 < 0.447 / 3
+    linear, halving = finer.final_errors()
+    assert np.median(halving) < 0.01 and linear.min() > 0.447 * 2 / 3
+
+
+def the_golden_ratio(honest, poor, voting):
+    assert honest.share_on_target() > 0.5 and np.median(honest.final_errors()[0]) < 2**-10
+    assert (
+        poor.share_on_target() < 0.1 and level(poor.lane.node) < 10 and (poor.final_errors()[0] < 2**-11).mean() < 0.1
+    )
+    assert majority_chance(0.55, 25) == approx(0.69, abs=0.005)
+    assert voting.errors[1] < 0.005 and voting.mean_errors[1] < voting.mean_errors[0] / 2
+    alone, votes = voting.usual_errors(100)
+    assert votes < alone / 2
+
+
+def multilevel_jumps(jump, switch, plain, jumping, noisy, trap):
+    assert jump.lane.recent["events"][-1] & JUMP and jump.lane.node == jump.lane.recent["node"][-2] >> 2
+    assert switch.lanes[1].node == 2 and switch.lanes[0].estimate > 0.5 and switch.now > 120
+    assert (switch.goals(start=120).mean() - 120) / (switch.goals(start=120, focus=0).mean() - 120) == approx(
+        0.5, abs=0.08
+    )
+    assert (plain.now, jumping.now) == (24, 33)
+    assert (plain.goals(500).mean(), jumping.goals(500).mean()) == approx((31, 38), rel=0.07)
+    depths = [lane.recent[-1]["level_sum"] / lane.step for lane in noisy.lanes]
+    assert depths[0] > depths[1] and noisy.mean_errors[0] < noisy.mean_errors[1] and level(noisy.lane.node) < 12
+    assert np.diff(noisy.usual_errors()) > 0
+    assert trap.errors[0] > 1 / 64 and trap.lane.moves == approx({trap.lane.node: 1})
+    assert (trap.final_errors()[0] > 1 / 64).mean() > 0.4
+
+
+def la_hssl_remembers(settles, steady, moved):
+    assert settles.errors[0] < 2**-9 and ((settles.lane.at(settles.lane.node)["automata"] > 0.5) == [1, 0, 0]).all()
+    assert len(set(steady.lanes[0].recent["node"][-100:])) > 2 and len(set(steady.lanes[1].recent["node"][-101:])) == 1
+    assert steady.final_errors()[1].max() < 2**-9
+    assert moved.errors[0] < 0.02 and moved.lanes[1].node == steady.lanes[1].node
+    follows, stuck = moved.final_errors()
+    assert np.median(follows) < 0.01 and stuck.min() > 0.85
+
+
+def pursuit(sample, other, changes, converges):
+    assert sample.lane.last(None)[2:4] == (2, 0) and set(sample.lane.readings["branch"][1:]) == {0.5}
+    assert other.lane.last(None)[2:4] == (2, 1) and position(other.lane.node) == 2
+    assert (changes.now, position(changes.lane.node), changes.lane.truth.best_action) == (44, 6, 5)
+    assert converges.lane.convergence[2:] == (5, True)
+
+
+def hcpa_and_hdpa(early, crossing, late):
+    assert early.lanes[1].recent["measure"][-1] > early.lanes[0].recent["measure"][-1]
+    assert np.diff([each.curve.mean[-1] for each in early.ensembles()]) > 0.08
+    assert approx(0.0011, rel=0.02) == 0.0043 * (1 - 0.74) and approx(25, abs=1) == 0.0011 / (0.0043 * 0.01)
+    assert crossing.lanes[0].convergence and not crossing.lanes[1].convergence
+    assert all(lane.convergence.is_right for lane in late.lanes)
+    discrete, continuous = (each.convergence_steps.mean() for each in late.ensembles(1000, converging=True))
+    assert continuous / discrete == approx(1.6, abs=0.05)
+    assert np.diff([each.convergence_steps.mean() for each in late.ensembles(3000, converging=True, threshold=0.9)]) < 0
+
+
+def fast_and_wrong(bold, last_trial, patient):
+    assert bold.lane.convergence[:3] == (99, 99, 7) and not bold.lane.convergence.is_right
+    best = last_trial.lane.at(17)
+    assert (best["trials"], best["rewards"], best["estimate"], bold.lane.at(17)["trials"]) == (3, 3, 0.8, 3)
+    assert last_trial.lane.at(23)["estimate"] == approx(0.89, abs=0.005) and last_trial.lane.node == 23
+    (fast,), (slow,) = bold.ensembles(3000, converging=True), patient.ensembles(3000, converging=True)
+    assert 1 - fast.accuracy == approx(1 / 3, abs=0.03) and slow.accuracy > 0.99 and patient.lane.convergence.is_right
+    assert slow.convergence_steps.mean() / fast.convergence_steps.mean() == approx(10, abs=1)
+
+
+@pytest.mark.parametrize("name", bundled("lessons"))
+def test_what_each_page_claims_happens(name, lab):
+    pages = [Played(page, lab) for page in load_lesson(name).pages]
+    for played in pages:
+        assert played.page.pointed_node(played.lane)
+        assert 3 <= (played.now - played.page.start) / played.page.scenario.speed <= 25, played.page.title
+    globals()[name[3:].replace("-", "_")](*pages)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("until = 5\n", 'until = "jump"\n', "Page 2: until: this run can wait for"),
+        ("until = 5\n", "", "Page 2: until is missing"),
+        ("until = 5\n", "untill = 5\n", "Page 2: Unknown key in pages: 'untill'. Did you mean 'until'?"),
+        ('point = "sampled"', "point = [9, 1]", "Page 1: point: the level must be"),
+        ('plot = "levels"', 'plot = "depth"', "Page 4: plot must be one of best, levels, reward"),
+        ('scenario = "hdpa-8"', "", "Page 1: scenario must be"),
+        ("times = 4", "times = 0", "Page 3: until.times must be"),
+    ],
+)
+def test_a_broken_lesson_names_the_page_and_the_field(tmp_path, old, new, words):
+    (tmp_path / "mine.toml").write_text(bundled("lessons")["05-pursuit"].read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(InputError) as refusal:
+        load_lesson(tmp_path / "mine.toml")
+    assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "case", [on_line("hssl-jumps", 0.7, depth=6), on_line("la-hssl", depth=4), on_actions("hdpa", "E5")]
+)
+def test_a_prediction_is_posed_before_the_decision_and_judged_by_it(case):
+    session = Session(case)
+    for _ in range(30):
+        finish(predict.pose(session))
+        question = Camera(session).take([np.arange(1, 32)]).lane
+        assert not any(question.role(note) in predict.DECIDING for note in question.shown)
+        outcome = int(session.lane.run.machine.s.node)
+        assert predict.judge(question, outcome)[:2] == (True, outcome)
+        worst = (
+            16 + int(question.reading("estimate", list(range(16, 26))).argmin()) if not question.moves else outcome ^ 1
+        )
+        assert not predict.judge(question, worst).is_right
