@@ -29,10 +29,42 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
 
     command("list", "simulation.commands.listing", "learners with their parameters, and bundled scenarios", file=False)
 
-    run = command("run", "simulation.commands.running", "run without a window, and print a summary")
-    run.add_argument("--runs", type=int, default=1, metavar="N", help="how many seeds, counting up")
-    run.add_argument("--workers", type=int, metavar="W", help="default: one for each core")
-    run.add_argument("--json", action="store_true", help="print one JSON object")
+    def add_workers(added: argparse.ArgumentParser) -> None:
+        added.add_argument("--workers", type=int, metavar="W", help="default: one for each core")
+        added.add_argument("--scheduler", metavar="ADDRESS", help="send the runs to a Dask cluster")
+
+    def experiment(name: str, module: str, help: str, runs: int) -> argparse.ArgumentParser:
+        added = command(name, f"simulation.commands.{module}", help)
+        added.add_argument("--runs", type=int, default=runs, metavar="N", help=f"how many seeds; default: {runs}")
+        add_workers(added)
+        added.add_argument("--json", action="store_true", help="print one JSON object")
+        added.add_argument("-o", "--output", metavar="OUT.csv", help="also write a row for each run")
+        return added
+
+    experiment("run", "running", "run without a window, and print a summary", 1)
+
+    sweep = experiment("sweep", "sweeping", "vary one or two parameters over a grid", 100)
+    sweep.add_argument(
+        "--vary", action="append", required=True, metavar="NAME=VALUES", help="a,b,c or first:last:count[:log]"
+    )
+    sweep.add_argument("--hours", type=float, default=12.0, help="refuse a grid that could take longer; default: 12")
+
+    tune = experiment("tune", "tuning", "the fastest learning rate that keeps an accuracy", 600)
+    tune.add_argument("--accuracy", type=float, default=1.0, help="the share of runs that must be right; default: 1")
+    tune.add_argument("--start", type=float, metavar="RATE", help="the fastest rate to try")
+
+    exact = command("exact", "simulation.commands.solving", "solve a walker's Markov chain")
+    exact.add_argument("--json", action="store_true", help="print one JSON object")
+
+    reproduce = command(
+        "reproduce", "simulation.commands.reproducing", "the published results, beside ours", file=False
+    )
+    reproduce.add_argument(
+        "name", metavar="NAME", nargs="?", default="all", help="all, paper, thesis, or one such as paper-table-2"
+    )
+    reproduce.add_argument("-o", "--output", required=True, metavar="DIR", help="the folder for the report")
+    reproduce.add_argument("--effort", type=float, default=1.0, help="the share of the usual number of runs")
+    add_workers(reproduce)
 
     trace = command("trace", "simulation.commands.tracing", "steps A+1 to A+N, one JSON object a line")
     trace.add_argument("--from", dest="after", type=int, default=0, metavar="A")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from gui import widgets
@@ -13,6 +14,8 @@ PLAIN, NEWS, TROUBLE = "plain", "news", "trouble"
 
 class Banner(QFrame):
     """Its own message is the scenario's story. Others lie on top of that until they are dismissed."""
+
+    complained = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,6 +62,7 @@ class Banner(QFrame):
 
     def complain(self, title: str, text: str = "", offers: Sequence[Offer] = ()) -> None:
         self._show(title, text, [*offers, ("Dismiss", self.dismiss)], TROUBLE)
+        self.complained.emit()
 
     def dismiss(self) -> None:
         if self.tone != PLAIN:

@@ -59,6 +59,7 @@ def _style_sheet(t: Theme) -> str:
         #start::item {{ padding: 3px 8px; }}
         #start::item:disabled {{ color: {t.muted}; }}
         #start::item:hover:enabled, #start::item:selected {{ background: {chosen}; color: {t.ink}; }}
+        #results, #results QTextBrowser {{ background: {t.paper}; }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {t.faint}; }}
         QTabBar::tab {{ padding: 7px 8px; border: none; border-bottom: 2px solid transparent; color: {t.muted}; }}
         QTabBar::tab:selected {{ border-bottom-color: {t.weight}; color: {t.ink}; }}

@@ -16,7 +16,7 @@ def command(arguments: Namespace) -> int:
     opened = load_document(arguments.file or bundled("scenarios")[OPENING])  # bad input is reported where it was typed
     app = application()
     window = Window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Treewalk", "Treewalk"))
-    app.aboutToQuit.connect(window.simulator.shut_down)
+    app.aboutToQuit.connect(window.shut_down)
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
     heartbeat = QTimer(app, interval=200)  # Python sees a signal only while it runs
     heartbeat.timeout.connect(lambda: None)

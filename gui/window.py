@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QTabWidget, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabWidget, QToolButton
 
 from gui import widgets
 from gui.chrome import apply_theme
@@ -11,6 +11,7 @@ from gui.controls.arranging import Arranging
 from gui.controls.commands import Commands
 from gui.controls.debugging import Debugging
 from gui.controls.document import Document
+from gui.controls.experimenting import Experimenting
 from gui.controls.exporting import Exporting
 from gui.controls.helping import add_help
 from gui.controls.lessons import Lessons
@@ -26,7 +27,7 @@ from simulation import Scenario
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 
-TOOLS = ("new_seed", "follow", "fit", "predict", "present")
+TOOLS = ("new_seed", "follow", "fit", "predict", "present", "experiments")
 
 
 class Window(QMainWindow):
@@ -36,7 +37,9 @@ class Window(QMainWindow):
         self.simulator, self.commands = Simulator(self), Commands(self)
         self.bench, self.start_page, self.setup = Workbench(), StartPage(), SetupPanel()
         self.left = widgets.named(QTabWidget(), "Start and Setup")
-        self.body = splitter(Qt.Orientation.Horizontal, 1, self.left, self.bench)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.bench)
+        self.body = splitter(Qt.Orientation.Horizontal, 1, self.left, self.pages)
         self.banner = self.bench.banner
         self.transport = Transport(self.simulator, self.commands, self.banner)
         self.document = Document(self, self.simulator, self.banner, settings)
@@ -48,6 +51,7 @@ class Window(QMainWindow):
         self.predicting = Predicting(self.simulator, self.commands, self.bench)
         self.viewing = Viewing(self.commands, self.bench, settings)
         self.arranging = Arranging(self, self.commands, self.bench, self.body, self.transport, settings)
+        self.experimenting = Experimenting(self.commands, self.document, self.pages)
         add_help(self, self.commands)
         self.commands.separate("File")
         self.commands.add("File", "quit", "Quit", self.close, "Ctrl+Q")
@@ -88,7 +92,21 @@ class Window(QMainWindow):
         self.arranging.changed.connect(self._apply_look)
         self.lessons.plot_chosen.connect(self.arranging.choose_plot)
         self.start_page.chosen.connect(self.opening.open)
+        self.pages.currentChanged.connect(self._turn_page)
+        for signal in (
+            self.lessons.plot_chosen,
+            self.arranging.present.toggled,
+            self.predicting.switch.toggled,
+            self.banner.complained,
+        ):
+            signal.connect(self.experimenting.leave)
         self.document.changed.connect(lambda: self.start_page.fill(self.document.recent()))
+
+    def _turn_page(self, index: int) -> None:
+        if index:
+            self.left.setCurrentWidget(self.setup)
+        else:
+            self.bench.refresh()
 
     def _take_click(self, lane: int, node: int) -> None:
         if not self.predicting.guess(lane, node):
@@ -99,6 +117,7 @@ class Window(QMainWindow):
         look = self.arranging.restyle(self.viewing.look)
         self.transport.set_look(look)
         self.bench.set_look(look)
+        self.experimenting.set_look(look)
 
     def _restart(self, scenario: Scenario) -> None:
         if not self.document.restart(scenario, is_edit=True):
@@ -141,10 +160,14 @@ class Window(QMainWindow):
         offers = [("Save this moment…", self.document.save_as), ("Details", show_details)]
         self.banner.complain("The simulation has stopped.", message, offers)
 
+    def shut_down(self) -> None:
+        self.exporting.cancel()
+        self.experimenting.shut_down()
+        self.simulator.shut_down()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.may_discard():
-            self.exporting.cancel()
             self.arranging.remember()
-            self.simulator.shut_down()
+            self.shut_down()
         else:
             event.ignore()

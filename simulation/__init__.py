@@ -1,8 +1,42 @@
 """Treewalk's simulator, without the window. docs/python.md describes these names."""
 
+from typing import TYPE_CHECKING
+
 from simulation.errors import InputError
+from simulation.experiments.ensemble import Ensemble
+from simulation.experiments.lab import Lab
+from simulation.experiments.sweep import sweep
+from simulation.experiments.tune import tune
 from simulation.run import Run
 from simulation.scenario import Scenario, load
 from simulation.version import __version__
 
-__all__ = ["InputError", "Run", "Scenario", "__version__", "load"]
+if TYPE_CHECKING:
+    from simulation.experiments.exact import Exact
+
+__all__ = [
+    "Ensemble",
+    "InputError",
+    "Lab",
+    "Run",
+    "Scenario",
+    "__version__",
+    "ensemble",
+    "exact",
+    "load",
+    "sweep",
+    "tune",
+]
+
+
+def ensemble(scenario: Scenario, runs: int, *, curve: bool = False) -> Ensemble:
+    """Seeded runs on all cores. Use a `Lab` to choose the workers, or to follow progress."""
+    with Lab() as lab:
+        return lab.ensemble(scenario, runs, curve=curve)
+
+
+def exact(scenario: Scenario) -> "Exact":
+    """Solve the Markov chain of the scenario's learner."""
+    from simulation.experiments import exact  # scipy is slow to import
+
+    return exact.exact(scenario)

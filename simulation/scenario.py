@@ -102,6 +102,10 @@ class Scenario:
             "view": {"speed": self.speed},
         }
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Sent to another process as plain data."""
+        return Scenario.parse, (self.as_document(),)
+
     def save(self, path: str | Path) -> None:
         write_toml(Path(path), self.as_document())
 

@@ -72,3 +72,11 @@ def fold_up(leaves: Floats, combine: Callable[[Any, Any], Any]) -> Floats:
     while len(rows[-1]) > 1:
         rows.append(combine(rows[-1][::2], rows[-1][1::2]))
     return np.concatenate([[0.0], *reversed(rows)])
+
+
+def with_subtrees(own: Floats) -> Floats:
+    """For values in heap order, each plus all that lie below it."""
+    totals = own.copy()
+    for at in range(level(len(own)) - 1, 0, -1):
+        totals[1 << (at - 1) : 1 << at] += totals[1 << at : 2 << at].reshape(-1, 2).sum(axis=1)
+    return totals

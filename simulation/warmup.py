@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from simulation import exact
 from simulation.debugger.camera import Camera
 from simulation.debugger.session import Session
 from simulation.engine import linking
@@ -13,10 +14,17 @@ from simulation.learner import Learner
 from simulation.learners import LEARNERS
 from simulation.scenario import Scenario
 
+
+def _experiment(scenario: Scenario) -> None:
+    compile_for(scenario)
+    if scenario.learner.markov:
+        exact(scenario.with_values(depth=2))
+
+
 PROJECT = Path(__file__).parents[1]
 PURPOSES: dict[str, Callable[[Scenario], object]] = {
     "window": lambda scenario: Camera(Session(scenario)).take(),
-    "ensemble": compile_for,
+    "experiments": _experiment,
 }
 SMALL_ENVIRONMENTS = {"actions": {"rewards": [0.3, 0.9, 0.5]}, "line": {"p": 0.9, "target": 0.3}}
 

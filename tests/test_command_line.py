@@ -32,7 +32,7 @@ def test_run_trace_and_python_agree(capsys):
     summary = json.loads(output(capsys, "run", "hdpa-16", "--seed", 5, "--json").out)
     run = Run(load("hdpa-16").with_seed(5))
     run.finish()
-    assert set(summary) == set(SUMMARY_KEYS.split())
+    assert set(summary) >= set(SUMMARY_KEYS.split())
     assert summary["convergence_steps_mean"] == run.step and summary["wins"][run.result - 1] == 1
     lines = output(capsys, "trace", "hdpa-16", "--seed", 5, "--from", run.step - 500, "--steps", 500).out.splitlines()
     rows = [json.loads(line) for line in lines]

@@ -72,7 +72,7 @@ class Document(QObject):
         self._start(recording)
         return True
 
-    def restart(self, scenario: Scenario, *, is_edit: bool) -> bool:
+    def restart(self, scenario: Scenario, *, is_edit: bool, at: int = 0, focus: int = 0) -> bool:
         """Start again on a changed scenario. Breakpoints that still make sense stay."""
         old, frame = self.recording, self.simulator.frame
         if (old.interventions or old.bookmarks) and not self.may_discard():
@@ -87,7 +87,7 @@ class Document(QObject):
         self._is_edited |= is_edit
         if old.interventions or old.bookmarks:
             self.path = None  # saving must not write over the recording that holds them
-        self._start(Recording(scenario, breakpoints=kept))
+        self._start(Recording(scenario, at, focus=focus, breakpoints=() if focus else kept))
         return True
 
     def _start(self, recording: Recording) -> None:

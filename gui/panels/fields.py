@@ -35,11 +35,16 @@ def caption(parameter: Parameter) -> str:
 class Form(QWidget):
     edited = Signal()
 
-    def __init__(self, parameters: Iterable[Parameter] = (), values: Values | None = None) -> None:
+    def __init__(
+        self, parameters: Iterable[Parameter] = (), values: Values | None = None, across: bool = False
+    ) -> None:
         super().__init__()
         self.fields: dict[str, QWidget] = {}
         self._parameters: dict[str, Parameter] = {}
-        self._layout = QFormLayout(self)
+        self._hidden: set[str] = set()
+        self._row = widgets.row() if across else None
+        self._layout = QFormLayout()
+        self.setLayout(self._layout if self._row is None else self._row)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setVerticalSpacing(4)
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -63,8 +68,13 @@ class Form(QWidget):
         field.setToolTip(f"{parameter.help}\nAllowed: {parameter.allowed}.")
         self.fields[parameter.name], self._parameters[parameter.name] = field, parameter
         name = widgets.label(caption(parameter), wrap=False)
-        name.setMinimumWidth(104)
-        self._layout.addRow(name, field)
+        if self._row is not None:
+            field.setFixedWidth(130 if parameter.kind is str else 100 if parameter.choices else 80)
+            self._row.addWidget(name)
+            self._row.addWidget(field)
+        else:
+            name.setMinimumWidth(104)
+            self._layout.addRow(name, field)
 
     def _finished(self, line: QLineEdit) -> None:
         if line.isModified():
@@ -88,7 +98,7 @@ class Form(QWidget):
         values: dict[str, Any] = {}
         for name, field in self.fields.items():
             kind = self._parameters[name].kind
-            if not self._layout.isRowVisible(field):
+            if name in self._hidden:
                 continue
             if isinstance(field, QComboBox):
                 values[name] = field.currentData()
@@ -105,6 +115,7 @@ class Form(QWidget):
                 field.setPlaceholderText(str(values[name]))
 
     def show_field(self, name: str, visible: bool) -> None:
+        self._hidden = self._hidden - {name} if visible else self._hidden | {name}
         self._layout.setRowVisible(self.fields[name], visible)
 
     def blame(self, name: str) -> None:

@@ -1,8 +1,8 @@
 """One live plot of a run, or of a race."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 
 from gui.look import LANE_STYLES, Look, blend
 from gui.plots.series import KINDS, Kind, Reader, thinned
@@ -27,6 +27,7 @@ class RunPlot(ThemedPlot):
         self.kind, self.whole_run = kind, True
         self.least_span = SHORTEST_SPAN
         self.ghost: Frame | None = None
+        self.clicked.connect(self._pick)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def set_look(self, look: Look) -> None:
@@ -38,10 +39,9 @@ class RunPlot(ThemedPlot):
         if self.frame:
             self.show_frame(self.frame)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.frame and event.button() == Qt.MouseButton.LeftButton:
-            moment = self.item.vb.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
-            self.picked.emit(min(max(round(moment), 0), self.frame.frontier))
+    def _pick(self, at: QPointF) -> None:
+        if self.frame:
+            self.picked.emit(min(max(round(at.x()), 0), self.frame.frontier))
 
     def show_frame(self, frame: Frame | None) -> None:
         self.frame = frame

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QGraphicsTextItem
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsTextItem
 
 from gui.look import Look, color
 from simulation.tree import Floats
@@ -42,6 +42,9 @@ def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list
 
 
 class ThemedPlot(pg.PlotWidget):
+    clicked = Signal(QPointF)
+    """In the plot's own coordinates."""
+
     def __init__(self, name: str) -> None:
         super().__init__(enableMenu=False)
         self.look = Look()
@@ -71,6 +74,10 @@ class ThemedPlot(pg.PlotWidget):
         self.item.getAxis("left").setWidth(42 * look.scale)
         self.item.getAxis("bottom").setHeight(18 * look.scale)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(self.item.vb.mapSceneToView(self.mapToScene(event.position().toPoint())))
+
     def _is_new(self, what: str, value: object) -> bool:
         is_new, self._shown[what] = self._shown.get(what) != value, value
         return is_new
@@ -86,13 +93,28 @@ class ThemedPlot(pg.PlotWidget):
 
     def set_axis(self, side: str, low: float, high: float, *, whole: bool = False, powers: bool = False) -> None:
         is_x = side == "bottom"
-        room = self.width() / 85 if is_x else self.height() / 30 - 0.6
+        room = min(self.width() / 85, 12) if is_x else min(self.height() / 30 - 0.6, 7)
         most = max(int(room / self.look.scale), 2)
         if self._is_new(side, (low, high, most, powers)):
             (self.item.setXRange if is_x else self.item.setYRange)(low, high, padding=0.01 if is_x else 0.06)
             ticks = round_ticks(low, high, most, whole or powers)
             named = [(tick, power_of_ten(round(tick)) if powers else short_number(tick)) for tick in ticks]
             self.item.getAxis(side).setTicks([named])
+
+    def set_places(self, side: str, names: list[str]) -> None:
+        """An axis of evenly spaced, named places."""
+        self._shown.pop(side, None)
+        self.item.setXRange(-0.3, len(names) - 0.7, padding=0)
+        self.item.getAxis(side).setTicks([list(enumerate(names))[:: len(names) * 70 // max(self.width(), 300) + 1]])
+
+    def band(self, key: object, x: Any, low: Floats, high: Floats, ink: str) -> None:
+        if key not in self._curves:
+            self._curves[key] = QGraphicsPathItem()
+            self._curves[key].setPen(Qt.PenStyle.NoPen)
+            self.item.addItem(self._curves[key])
+        self._curves[key].setBrush(color(ink, 0.16))
+        self._curves[key].setPath(pg.arrayToQPath(np.append(x, x[::-1]).astype(float), np.append(low, high[::-1])))
+        self._use(key)
 
     def curve(
         self, key: object, x: Floats, y: Floats, ink: str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine

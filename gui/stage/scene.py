@@ -77,7 +77,7 @@ class Scene:
             return None
         x, y, half_width, half_height = np.array(
             [(*box.center().toTuple(), box.width() / 2, box.height() / 2) for box in free]
-        ).T[..., None]  # type: ignore[misc]
+        ).T[..., None]
         reach = 0.7 * layout.radii
         covers = (np.abs(layout.x - x) < half_width + reach) & (np.abs(layout.y - y) < half_height + reach)
         self.taken.append(free[int((covers @ self._importance + 0.15 * np.arange(len(free))).argmin())])

@@ -174,7 +174,9 @@ class Worker(QObject):
         now = time.perf_counter()
         by_phase = self.speed < PHASES_SHOW_BELOW and self._direction > 0 and not session.scenario.is_race
         pace = self.speed * (max(len(session.lane.run.notes), 1) if by_phase else 1)
-        most = max(session.rate * CHUNK_SECONDS, 1) if self._direction > 0 else max(session.frontier / 120, 1)
+        # While a frame is held back, short chunks let it go as soon as the window is ready.
+        chunk = CHUNK_SECONDS / 4 if self._is_stale else CHUNK_SECONDS
+        most = max(session.rate * chunk, 1) if self._direction > 0 else max(session.frontier / 120, 1)
         self._owed = min(self._owed + pace * max(now - self._played_at, 1e-9), most + 0.999)
         self._played_at, ticks = now, int(self._owed)
         self._owed -= ticks

@@ -3,12 +3,15 @@
 import json
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
 from simulation.commands.progress import Meter, remark
+from simulation.errors import InputError, unknown
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
+from simulation.experiments.results import write_runs
 from simulation.problems import Actions
 from simulation.scenario import Scenario, load
 
@@ -20,10 +23,28 @@ def scenario_of(arguments: Namespace) -> Scenario:
     return scenario if arguments.seed is None else scenario.with_seed(arguments.seed)
 
 
+def lab_of(arguments: Namespace) -> Lab:
+    return Lab(arguments.workers, Meter(), arguments.scheduler)
+
+
+def csv_path(arguments: Namespace) -> Path | None:
+    """Checked before the work, not after it."""
+    if not arguments.output:
+        return None
+    path = Path(arguments.output)
+    if path.suffix.lower() != ".csv":
+        raise unknown("file extension", path.suffix, [".csv"])
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no such folder.")
+    return path
+
+
 def command(arguments: Namespace) -> None:
-    scenario = scenario_of(arguments)
-    with Lab(arguments.workers, Meter()) as lab:
+    scenario, output = scenario_of(arguments), csv_path(arguments)
+    with lab_of(arguments) as lab:
         ensembles = lab.compare(scenario, arguments.runs)
+        if output:
+            write_runs(output, ensembles)
     if scenario.with_limit() is not scenario and any(_reached_limit(each) for each in ensembles):
         stop = scenario.with_limit().stop
         limit = f"{stop.steps:,} steps" if stop.steps else f"{stop.queries:,} queries"
@@ -58,9 +79,12 @@ def _describe(label: str, ensemble: Ensemble) -> Iterator[str]:
         low, high = ensemble.accuracy_interval
         yield f"accuracy     {ensemble.accuracy:.2%}" + f" (95% interval {low:.2%} to {high:.2%})" * (runs > 1)
     if isinstance(scenario.environment, Actions):
+        yield f"reward rate  {found['reward_mean']:.4f}"
         wins = np.array(ensemble.summary()["wins"])
         for action in np.argsort(-wins, kind="stable")[: min(5, np.count_nonzero(wins))]:
-            yield f"result       {scenario.environment.action_name(action)}" + f": {wins[action]:,} runs" * (runs > 1)
+            yield f"result       {scenario.environment.action_name(action)}" + f": {wins[action]:,} of {runs:,}" * (
+                runs > 1
+            )
     else:
         yield f"queries      {found['queries_mean']:,.1f}"
         yield f"estimate     {found['estimate_mean']:.6f}"

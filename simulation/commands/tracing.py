@@ -3,11 +3,10 @@
 import json
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
 from simulation.commands.progress import work_through
+from simulation.commands.running import csv_path
 from simulation.debugger.recording import Recording, load_recording
-from simulation.errors import unknown
 from simulation.parameters import count
 from simulation.trace import trace_session, write_trace
 
@@ -24,10 +23,8 @@ def recording_of(arguments: Namespace) -> Recording:
 
 def command(arguments: Namespace) -> None:
     after, steps, recording = AFTER.check(arguments.after), STEPS.check(arguments.steps), recording_of(arguments)
-    if arguments.output:
-        if (suffix := Path(arguments.output).suffix.lower()) != ".csv":
-            raise unknown("file extension", suffix, [".csv"])
-        work_through(write_trace(recording, after, steps, Path(arguments.output)))
+    if output := csv_path(arguments):
+        work_through(write_trace(recording, after, steps, output))
         return
     session = recording.session()
     work_through(session.seek(after))

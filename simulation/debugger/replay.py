@@ -215,7 +215,7 @@ class Replay:
             if hit or not goal <= self.clock < until:
                 break
         seconds = time.perf_counter() - began
-        if self.clock - start >= self.rate * CHUNK_SECONDS / 4 or seconds > CHUNK_SECONDS:
+        if self.clock - start >= self.rate * CHUNK_SECONDS / 20 or seconds > CHUNK_SECONDS:
             self.rate = (self.clock - start) / max(seconds, 1e-6)
         if records:
             self.frontier = max(self.frontier, min(self.clock, until))

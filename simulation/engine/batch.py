@@ -16,6 +16,7 @@ OUTCOME = record_type(
     ("is_right", int),
     ("estimate", float),
     ("error", float),  # the mean of |estimate - target| as each query was asked
+    ("reward_rate", float),
 )
 ORDER = record_type(
     ("first_seed", int),
@@ -69,4 +70,5 @@ def run_batch(
         outcome.converged_step, outcome.is_right = run.converged_step, run.is_right
         outcome.action = run.result + 1 if run.converged_step and m.s.actions else 0
         outcome.estimate, outcome.error = m.s.estimate, run.query_error_sum / run.queries
+        outcome.reward_rate = run.rewards / run.step
     return outcomes.size

@@ -41,6 +41,10 @@ class Ensemble:
         self._outcomes = np.zeros(runs, OUTCOME)
         self._sums = np.zeros((2, len(self.moments)), np.int64)
 
+    @classmethod
+    def for_each_learner(cls, scenario: Scenario, runs: int, *, curve: bool = False) -> list["Ensemble"]:
+        return [cls(solo, runs, curve=curve, by_queries=scenario.is_race) for solo in scenario.with_limit().solos()]
+
     def add(self, batch: Batch) -> None:
         rows = slice(batch.first, batch.first + len(batch.outcomes))
         if not self.done[rows].any():
@@ -106,6 +110,7 @@ class Ensemble:
             "accuracy": self.accuracy if self.can_converge else None,
             "estimate_mean": _mean(outcomes["estimate"]) if on_line else None,
             "error_mean": float(np.average(outcomes["error"], weights=outcomes["queries"])) if on_line else None,
+            "reward_mean": None if on_line else _mean(outcomes["reward_rate"]),
         }
 
     def _wins(self) -> list[int] | None:

@@ -4,12 +4,16 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from types import TracebackType
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from simulation.experiments import cluster
 from simulation.experiments.batches import Batch, compile_for, simulate
 from simulation.experiments.ensemble import Ensemble
+from simulation.experiments.journal import Journal, job_key
 from simulation.parameters import count
 from simulation.scenario import Scenario
 
@@ -31,8 +35,12 @@ class Progress(NamedTuple):
 class _Queue:
     """Hands out an ensemble's missing runs, in batches that grow until one takes BATCH_SECONDS."""
 
-    def __init__(self, ensemble: Ensemble) -> None:
-        self.ensemble = ensemble
+    def __init__(self, ensemble: Ensemble, journal: Journal) -> None:
+        self.ensemble, self.job = ensemble, job_key(ensemble)
+        recalled = journal.recall(self.job)
+        for batch in recalled:
+            ensemble.add(batch)
+        self.recalled_seconds = sum(batch.seconds for batch in recalled)
         edges = np.flatnonzero(np.diff(ensemble.done, prepend=True, append=True))
         self.gaps = [range(start, end) for start, end in edges.reshape(-1, 2).tolist()]
         self.size = 1
@@ -54,20 +62,47 @@ class _Queue:
 
 
 class Lab:
-    """Use as a context manager. Results do not depend on the number of workers."""
+    """Use as a context manager. Results do not depend on the workers, nor on whether the job was interrupted."""
 
-    def __init__(self, workers: int | None = None, on_progress: Callable[[Progress], None] | None = None) -> None:
+    def __init__(
+        self,
+        workers: int | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        scheduler: str | None = None,
+    ) -> None:
         self.workers: int = WORKERS.default if workers is None else WORKERS.check(workers)
-        self.on_progress = on_progress
+        self.on_progress, self._scheduler = on_progress, scheduler
         self._cancel = np.zeros(1, np.int64)
+        self._running: dict[Future[Batch], _Queue] = {}
+        self._resources = ExitStack()
 
     def __enter__(self) -> Self:
-        self._pool: Executor = ThreadPoolExecutor(self.workers)
+        self._journal = Journal()
+        self._pool: Executor
+        if self._scheduler:
+            self._pool, self.workers = self._resources.enter_context(cluster.connect(self._scheduler))
+        else:
+            self._pool = self._resources.enter_context(ThreadPoolExecutor(self.workers))
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         self.cancel()
-        self._pool.shutdown(cancel_futures=True)
+        if kind is None:
+            self._journal.forget()
+        else:
+            self._keep_finished_runs()
+        self._resources.__exit__(kind, error, trace)
+
+    def _keep_finished_runs(self) -> None:
+        """Local workers see the cancel flag, and hand back the runs that they have finished."""
+        for future in wait(self._running, 0 if self._scheduler else None).done:
+            if not future.cancelled() and not future.exception():
+                self._collect(future)
+        for future in self._running:
+            future.cancel()
+        self._journal.flush()
 
     def cancel(self) -> None:
         """From any thread. The call that is working raises Cancelled."""
@@ -78,26 +113,22 @@ class Lab:
 
     def compare(self, scenario: Scenario, runs: int, *, curve: bool = False) -> list[Ensemble]:
         """An ensemble for each of the scenario's learners."""
-        solos = scenario.with_limit().solos()
-        return self.fill([Ensemble(solo, runs, curve=curve, by_queries=scenario.is_race) for solo in solos])
+        return self.fill(Ensemble.for_each_learner(scenario, runs, curve=curve))
 
-    def fill(self, ensembles: list[Ensemble]) -> list[Ensemble]:
+    def fill(self, ensembles: Sequence[Ensemble]) -> list[Ensemble]:
         """Do the runs that these ensembles lack."""
-        for scenario in {ensemble.scenario.learner: ensemble.scenario for ensemble in ensembles}.values():
+        for scenario in {each.scenario.learner: each.scenario for each in ensembles if not self._scheduler}.values():
             compile_for(scenario)
-        queues = [_Queue(ensemble) for ensemble in ensembles]
-        waiting = [queue for queue in queues if queue.gaps]
-        running: dict[Future[Batch], _Queue] = {}
-        began, spent = time.perf_counter(), [queue.ensemble.seconds for queue in queues]
+        queues = [_Queue(ensemble, self._journal) for ensemble in ensembles]
+        waiting, running = [queue for queue in queues if queue.gaps], self._running
+        began, spent = time.perf_counter(), [queue.recalled_seconds / self.workers for queue in queues]
         while waiting or running:
             while waiting and len(running) < 2 * self.workers:
                 queue = waiting.pop(0)
                 running[self._submit(queue)] = queue
                 waiting += [queue] if queue.gaps else []
             for future in wait(running, 0.1, FIRST_COMPLETED).done:
-                queue, batch = running.pop(future), future.result()
-                queue.note(batch)
-                queue.ensemble.add(batch)
+                self._collect(future)
             if self._cancel[0]:
                 raise Cancelled
             if self.on_progress:
@@ -105,7 +136,14 @@ class Lab:
         elapsed, busy = time.perf_counter() - began, sum(queue.timed_seconds for queue in queues)
         for queue, earlier in zip(queues, spent, strict=True):
             queue.ensemble.seconds = earlier + (elapsed * queue.timed_seconds / busy if busy else 0)
-        return ensembles
+        return list(ensembles)
+
+    def _collect(self, future: Future[Batch]) -> None:
+        queue, batch = self._running.pop(future), future.result()
+        if len(batch.outcomes):
+            queue.note(batch)
+            queue.ensemble.add(batch)
+            self._journal.add(queue.job, batch)
 
     def _submit(self, queue: _Queue) -> Future[Batch]:
         runs, ensemble = queue.take(self.workers), queue.ensemble

@@ -28,7 +28,15 @@ TYPED = ("0.7", "0.01", "1", "0", "3", "6", "9", "0.2 0.8", "", "nan", "-1", "40
 class Monkey:
     def __init__(self, ui, seed):
         self.ui, self.window, self.random = ui, ui.window, random.Random(seed)
-        self.weights = {self.command: 12, self.point: 4, self.edit: 2, self.pick: 1, self.open: 0.6, self.arrange: 1}
+        self.weights = {
+            self.command: 12,
+            self.point: 4,
+            self.edit: 2,
+            self.pick: 1,
+            self.open: 0.6,
+            self.arrange: 1,
+            self.experiment: 0.3,
+        }
 
     def act(self, times):
         for _ in range(times):
@@ -67,6 +75,11 @@ class Monkey:
 
     def open(self):
         self.window.opening.open(self.random.choice([*bundled("scenarios"), *bundled("lessons")]))
+
+    def experiment(self):
+        if page := self.window.experimenting.page:
+            page.tabs.setCurrentIndex(self.random.randrange(4))
+            page.go.click()
 
     def arrange(self):
         self.window.resize(self.random.randrange(900, 1700), self.random.randrange(560, 1000))

@@ -1,0 +1,59 @@
+"""Going between the run and the Experiments page, which is built when it is first opened."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QStackedWidget
+
+from gui.controls.commands import Commands
+from gui.controls.document import Document
+from gui.look import Look
+from simulation.debugger.recording import Recording
+
+if TYPE_CHECKING:
+    from gui.experiments.page import ExperimentsPage
+
+
+class Experimenting(QObject):
+    def __init__(self, commands: Commands, document: Document, pages: QStackedWidget) -> None:
+        super().__init__(pages)
+        self.document, self._pages, self._look = document, pages, Look()
+        self.page: ExperimentsPage | None = None
+        commands.separate("Run")
+        self.switch = commands.add_switch("Run", "experiments", "Experiments", self._switched, "X")
+        document.changed.connect(self._pass_scenario)
+        document.simulator.direction_changed.connect(lambda direction: self.leave() if direction else None)
+
+    def leave(self) -> None:
+        self.switch.setChecked(False)
+
+    def _switched(self, on: bool) -> None:
+        if on and not self.page:
+            from gui.experiments.page import ExperimentsPage  # scipy and the rest would slow every start
+
+            self.page = ExperimentsPage()
+            self.page.set_look(self._look)
+            self.page.opened.connect(self._open)
+            self._pages.addWidget(self.page)
+            self._pass_scenario()
+        self._pages.setCurrentIndex(int(on))
+        if on:
+            self.document.simulator.play(0)
+
+    def _pass_scenario(self) -> None:
+        if self.page:
+            self.page.adopt(self.document.scenario)
+
+    def _open(self, run: Recording) -> None:
+        is_edit = run.scenario.entrants != self.document.scenario.entrants
+        if self.document.restart(run.scenario, is_edit=is_edit, at=run.at, focus=run.focus):
+            self.leave()
+
+    def set_look(self, look: Look) -> None:
+        self._look = look
+        if self.page:
+            self.page.set_look(look)
+
+    def shut_down(self) -> None:
+        if self.page:
+            self.page.shut_down()

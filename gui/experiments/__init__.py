@@ -1,0 +1,1 @@
+"""The Experiments page: many runs of the scenario in Setup."""

@@ -1,0 +1,51 @@
+"""An ensemble boiled down to what its plots show."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simulation.experiments.ensemble import Curve, Ensemble
+from simulation.jit import Records
+from simulation.tree import Floats
+
+MOST_DOTS, MOST_MISSES = 1200, 300
+QUANTILES = np.linspace(0, 1, 201)
+
+
+class Digest(NamedTuple):
+    runs: int
+    statistics: dict[str, Any]
+    interval: tuple[float, float]
+    curve: Curve
+    measure: str
+    """The field of an outcome that the other plots are about."""
+    quantiles: Floats
+    """Of that field. Runs that did not converge have no convergence time, and are left out."""
+    histogram: tuple[Floats, Floats]
+    """The bins' edges, and the percentage of all runs in each."""
+    share_measured: float
+    dots: Records
+    misses: Records
+    """Runs that converged wrongly, or not at all."""
+
+
+def digest(ensemble: Ensemble, measure: str) -> Digest | None:
+    if not ensemble.finished:
+        return None
+    outcomes = ensemble.outcomes
+    is_miss = (outcomes["is_right"] == 0) & ensemble.can_converge
+    measured = outcomes[measure][outcomes[measure] > 0] if measure == "converged_step" else outcomes[measure]
+    hits, misses = np.flatnonzero(~is_miss), np.flatnonzero(is_miss)
+    counts, edges = np.histogram(measured, min(int(2 * len(measured) ** (1 / 3)) + 4, 60))
+    return Digest(
+        ensemble.finished,
+        ensemble.statistics(),
+        ensemble.accuracy_interval,
+        ensemble.curve,
+        measure,
+        np.quantile(measured, QUANTILES) if len(measured) else np.zeros(0),
+        (edges, 100 * counts / len(outcomes)),
+        len(measured) / len(outcomes),
+        outcomes[hits[:: len(hits) // MOST_DOTS + 1]],
+        outcomes[misses[:MOST_MISSES]],
+    )

@@ -1,0 +1,56 @@
+"""What the kinds of experiment have in common."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from gui.experiments.runner import Job
+from gui.look import Look
+from gui.panels.fields import Form
+from gui.plots.themed import ThemedPlot
+from simulation import Ensemble, Scenario
+from simulation.parameters import Parameter, Values, check_table
+
+
+class Mode(QWidget):
+    """Its form goes in the page's bar; the widget itself shows the result."""
+
+    title = about = ""
+    opened = Signal(object)
+    """A recording for the debugger."""
+
+    def __init__(self, *parameters: Parameter) -> None:
+        super().__init__()
+        self.look = Look()
+        self.result: Any = None
+        self.ensembles: Sequence[Ensemble] = ()
+        """What Export writes."""
+        self.source = ""
+        """What the result is of, since Setup may have changed since."""
+        self._parameters, self.form = parameters, Form(parameters, across=True)
+
+    def values(self) -> Values:
+        return check_table(self.form.values(), self._parameters, "")
+
+    def adopt(self, scenario: Scenario) -> None:
+        """The scenario in Setup has changed."""
+
+    def job(self, scenario: Scenario) -> Job | None:
+        """None if the user backs out."""
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def show_result(self, result: object) -> None:
+        self.result = result
+        self.draw()
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        for plot in self.findChildren(ThemedPlot):
+            plot.set_look(look)
+        if self.result is not None:
+            self.draw()

@@ -1,0 +1,168 @@
+"""The page itself: the choice of experiment, Run and Cancel, progress, and export."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedWidget, QTabBar, QWidget
+
+from gui import widgets
+from gui.controls.document import ask_where_to_save
+from gui.experiments.ensembles import Ensembles
+from gui.experiments.mode import Mode
+from gui.experiments.reproducing import Reproducing
+from gui.experiments.runner import Runner
+from gui.experiments.solving import Solving
+from gui.experiments.sweeping import Sweeping
+from gui.experiments.tuning import Tuning
+from gui.look import Look
+from gui.thread.compiler import Compiler
+from simulation import InputError, Scenario
+from simulation.experiments.results import write_runs
+from simulation.learners import LEARNERS
+from simulation.reproduce import LEARNERS_USED
+
+
+class ExperimentsPage(QWidget):
+    opened = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scenario: Scenario | None = None
+        self.modes: list[Mode] = [Ensembles(), Solving(), Sweeping(), Tuning(), Reproducing()]
+        self.working: Mode | None = None
+        self.runner, self.compiler = Runner(self), Compiler(self, "experiments")
+        self.tabs, self._results = (
+            widgets.named(QTabBar(expanding=False, drawBase=False), "Kind of experiment"),
+            QStackedWidget(),
+        )
+        self.scheduler = widgets.named(
+            QLineEdit(placeholderText="Dask scheduler (optional)"), "Dask scheduler's address"
+        )
+        self.go, self.export = (
+            widgets.button("Run", self.run_or_cancel, primary=True),
+            widgets.button("Export CSV…", self._ask_export),
+        )
+        self.progress = widgets.named(QProgressBar(maximum=1000), "Progress")
+        self.status, self.complaint, self._empty = (
+            widgets.label(role="note"),
+            widgets.label(role="error"),
+            widgets.label(role="note"),
+        )
+        self._lay_out()
+        self.tabs.currentChanged.connect(self._refresh)
+        self.runner.progressed.connect(self._show_progress)
+        self.runner.reported.connect(self._show_result)
+        self.runner.ended.connect(self._end)
+        self.compiler.waiting.connect(
+            lambda title: self.status.setText(f"Compiling {title}, the first time only…" * bool(title))
+        )
+        self.compiler.failed.connect(lambda message, details: self._end(f"{message}\n{details[-600:]}", True))
+        self._refresh()
+
+    def _lay_out(self) -> None:
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty.setMargin(40)
+        self._results.addWidget(self._empty)
+        self._results.setObjectName("results")
+        self.scheduler.setFixedWidth(180)
+        self.progress.setFixedWidth(180)
+        self.go.setMinimumWidth(80)
+        for mode in self.modes:
+            self.tabs.addTab(mode.title)
+            self._results.addWidget(mode)
+            mode.opened.connect(self.opened)
+        controls = widgets.row(self.go, *(mode.form for mode in self.modes), None, spacing=12)
+        line = widgets.row(self.progress, self.status)
+        line.setStretch(1, 1)
+        bar = widgets.column(
+            widgets.row(self.tabs, None, self.scheduler, self.export), controls, line, self.complaint, margin=8
+        )
+        layout = widgets.column(bar, self._results, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.complaint.hide()
+
+    @property
+    def mode(self) -> Mode:
+        return self.modes[self.tabs.currentIndex()]
+
+    def adopt(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        for mode in self.modes:
+            mode.adopt(scenario)
+
+    def set_look(self, look: Look) -> None:
+        for mode in self.modes:
+            mode.set_look(Look(look.theme))
+
+    def _refresh(self) -> None:
+        for mode in self.modes:
+            mode.form.setVisible(mode is self.mode)
+        self._empty.setText(self.mode.about)
+        self._results.setCurrentWidget(self._empty if self.mode.result is None else self.mode)
+        self.go.setText("Cancel" if self.working else "Run")
+        self.progress.setVisible(bool(self.working))
+        self.export.setEnabled(bool(self.mode.ensembles) and not self.working)
+        if not self.working:
+            self.status.setText("" if self.mode.result is None else self.mode.source)
+
+    def run_or_cancel(self) -> None:
+        if self.working:
+            self.cancel()
+            return
+        mode, scenario = self.mode, self.scenario
+        assert scenario
+        try:
+            job = mode.job(scenario)
+        except InputError as error:
+            widgets.show_text(self.complaint, str(error))
+            return
+        if job:
+            is_own = not isinstance(mode, Reproducing)
+            mode.source = f"{scenario.heading}, from seed {scenario.seed}. {mode.about}" if is_own else ""
+            mode.result, mode.ensembles = None, ()
+            learners = (
+                [entrant.learner for entrant in scenario.entrants]
+                if is_own
+                else [LEARNERS[name] for name in LEARNERS_USED]
+            )
+            self._start(mode)
+            self.compiler.prepare(learners, lambda: self.runner.begin(job, self.scheduler.text().strip() or None))
+
+    def _start(self, mode: Mode) -> None:
+        self.working = mode
+        widgets.show_text(self.complaint, "")
+        self._show_progress(0, "")
+        self._refresh()
+
+    def cancel(self) -> None:
+        self.runner.cancel()
+        if not self.runner.isRunning():
+            self.compiler.stop()
+            self._end("", False)
+
+    def shut_down(self) -> None:
+        self.cancel()
+        self.runner.wait()
+
+    def _show_progress(self, fraction: float, text: str) -> None:
+        self.progress.setValue(round(1000 * fraction))
+        self.status.setText(text)
+
+    def _show_result(self, result: object) -> None:
+        if self.working and result is not None:
+            if self.working is self.mode:
+                self._results.setCurrentWidget(self.mode)
+            self.working.show_result(result)
+
+    def _end(self, message: str, is_complaint: bool) -> None:
+        self.runner.wait()
+        self.working = None
+        self._refresh()
+        widgets.show_text(self.complaint, message * is_complaint)
+        if message and not is_complaint:
+            self.status.setText(message)
+
+    def _ask_export(self) -> None:
+        if path := ask_where_to_save(self, "Export a row for each run", "runs.csv", "CSV table (*.csv)"):
+            ensembles = self.mode.ensembles
+            self._start(self.mode)
+            self.runner.begin(lambda lab, runner: write_runs(path, ensembles), None)

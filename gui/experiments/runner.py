@@ -1,0 +1,61 @@
+"""Runs one experiment at a time, on a thread of its own."""
+
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+from simulation import InputError
+from simulation.experiments.lab import Cancelled, Lab, Progress
+from simulation.notation import duration
+
+REPORT_SECONDS = 0.2
+Job = Callable[[Lab, "Runner"], object]
+
+
+class Runner(QThread):
+    progressed = Signal(float, str)
+    reported = Signal(object)
+    """What there is to show so far. It is made in the runner's thread, and never changed."""
+    ended = Signal(str, bool)
+    """A message, and whether it is a complaint."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.subject = ""
+        self.digest: Callable[[Progress], object] | None = None
+        """Set by a job that can show its ensembles as they fill."""
+        self._lab = Lab()
+        self._due = 0.0
+
+    def begin(self, job: Job, scheduler: str | None) -> None:
+        self._job, self._lab = job, Lab(on_progress=self._progress, scheduler=scheduler)
+        self.subject, self.digest, self._due = "", None, 0.0
+        self.start()
+
+    def cancel(self) -> None:
+        self._lab.cancel()
+
+    def run(self) -> None:
+        try:
+            with suppress(Cancelled):
+                with self._lab as lab:
+                    self.reported.emit(self._job(lab, self))
+                self.ended.emit("", False)
+                return
+            self.ended.emit("Cancelled. The finished runs are kept: Run goes on from there.", False)
+        except InputError as error:
+            self.ended.emit(str(error), True)
+        except Exception:
+            self.ended.emit(traceback.format_exc(limit=-2), True)
+
+    def _progress(self, progress: Progress) -> None:
+        if (began := time.monotonic()) < self._due:
+            return
+        left = "" if progress.seconds_left is None else f"about {duration(progress.seconds_left)} left"
+        self.progressed.emit(progress.fraction, ", ".join(filter(None, (self.subject, left))))
+        if self.digest:
+            self.reported.emit(self.digest(progress))
+        self._due = time.monotonic() + max(REPORT_SECONDS, 10 * (time.monotonic() - began))

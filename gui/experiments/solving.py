@@ -1,0 +1,124 @@
+"""A walker's exact answers, drawn over a simulated curve and on the tree."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from gui import widgets
+from gui.experiments.ensembles import draw_means
+from gui.experiments.mode import Mode
+from gui.experiments.runner import Job, Runner
+from gui.look import LANE_STYLES, Look, color
+from gui.plots.series import thinned
+from gui.plots.themed import SAMPLES, ThemedPlot
+from gui.stage.canvas import Canvas
+from gui.stage.painting import Framing, draw_stage
+from gui.stage.scene import Scene
+from simulation import Ensemble, Lab, Scenario, exact
+from simulation.debugger.camera import Camera
+from simulation.debugger.session import Session
+from simulation.debugger.snapshot import Snapshot
+from simulation.experiments.ensemble import RUNS, Curve
+from simulation.tree import with_subtrees
+
+
+class Result(NamedTuple):
+    text: str
+    unit: str
+    exact: np.ndarray
+    limit: float
+    simulated: Curve | None
+    occupancy: Snapshot
+
+
+class _OccupancyView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.look = Look()
+        self.snapshot: Snapshot | None = None
+        self.setAccessibleName("Limiting occupancy")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), color(self.look.theme.paper))
+            if self.snapshot:
+                framing, canvas, rect = Framing(), Canvas(painter, self.look), QRectF(self.rect()).adjusted(0, 22, 0, 0)
+                framing.follow(self.snapshot, rect, self.look.scale)
+                framing.lens.ease(math.inf)
+                draw_stage(canvas, Scene(self.snapshot, framing.layout(self.snapshot, rect, self.look.scale)))
+                title = "Exact share of time at each node in the long run; the ring marks the largest"
+                canvas.text(10, 12, title, self.look.theme.ink, 11, 0, True)
+
+
+def _solve(scenario: Scenario) -> Result:
+    found, stop = exact(scenario), scenario.stop
+    limit = f"{stop.steps:,} steps" if stop.steps else f"{stop.queries:,} queries"
+    ends = (
+        "The limit is"
+        if found.cycle is None
+        else f"The limit is a cycle of {len(found.cycle):,} {found.unit}, with mean"
+    )
+    text = f"After {limit} the mean estimate is exactly {found.estimate_mean:.9f}. {ends} {found.estimate_limit:.9f}"
+    readings = {"value": found.occupancy[1:], "weight": with_subtrees(found.occupancy)[1:]}
+    start = Camera(Session(scenario)).take().lane
+    ids, busiest = np.arange(1, len(found.occupancy)), int(found.occupancy.argmax())
+    picture = replace(start, ids=ids, readings=readings, node=busiest, estimate=found.estimate_limit, moves={})
+    return Result(
+        f"{text}, and its mean error {found.error_limit:.3g}. {scenario.caution}",
+        found.unit,
+        found.curve,
+        found.estimate_limit,
+        None,
+        picture,
+    )
+
+
+class Solving(Mode):
+    title = "Exact answer"
+    about = "Solves the Markov chain of the linear walk, HSSL or HSSL with jumps, and sets simulated runs beside it."
+
+    def __init__(self) -> None:
+        super().__init__(RUNS)
+        self.text, self.tree, self.plot = widgets.label(), _OccupancyView(), ThemedPlot("Mean estimate")
+        self.text.setMargin(10)
+        layout = widgets.column(self.text, self.tree, self.plot, spacing=0)
+        layout.setStretch(1, 2)
+        layout.setStretch(2, 1)
+        self.plot.setMaximumHeight(260)
+        self.setLayout(layout)
+
+    def job(self, scenario: Scenario) -> Job:
+        runs, solo = self.values()["runs"], scenario.with_limit().solos()[0]
+
+        def work(lab: Lab, runner: Runner) -> Result:
+            solved = _solve(solo)
+            runner.digest = lambda progress: solved._replace(simulated=progress.ensembles[0].curve)
+            # As far as the exact curve goes, and on its clock.
+            stop = replace(solo.stop, **{"steps": None, "queries": None, solved.unit: len(solved.exact) - 1})  # type: ignore[arg-type]
+            self.ensembles = [Ensemble(replace(solo, stop=stop), runs, curve=True)]
+            return solved._replace(simulated=lab.fill(self.ensembles)[0].curve)
+
+        return work
+
+    def draw(self) -> None:
+        result, theme, dashed, dotted = self.result, self.look.theme, LANE_STYLES[1], LANE_STYLES[2]
+        self.text.setText(result.text)
+        self.tree.look, self.tree.snapshot = self.look, result.occupancy
+        self.tree.update()
+        keys = draw_means(self.plot, result.occupancy.scenario, [result.simulated])
+        moments = np.arange(len(result.exact), dtype=float)
+        self.plot.curve("exact", *thinned(moments, result.exact, 400), theme.ink, 1.2, dashed)
+        self.plot.curve("limit", moments[[0, -1]], np.full(2, result.limit), theme.muted, 1, dotted)
+        own = [
+            ("━", theme.weight, "simulated"),
+            *keys,
+            (SAMPLES[dashed], theme.ink, "exact"),
+            (SAMPLES[dotted], theme.muted, "limit"),
+        ]
+        self.plot.set_heading(f"Mean estimate, by {result.unit}", own)
+        self.plot.finish()

@@ -1,0 +1,26 @@
+"""The rule without a simulated environment: one question and one answer at a time."""
+
+from typing import Any
+
+from simulation.engine.machine import Machine, Words
+from simulation.engine.stepping import ask, tell
+from simulation.engine.tape import copy_words
+from simulation.tree import Floats, Ids
+
+
+def ask_once(m: Machine) -> Any:
+    return ask(m)
+
+
+def tell_once(m: Machine, answer: int) -> int:
+    return tell(m, answer)
+
+
+def branch_out(m: Machine, own: Words, states: Words, questions: Floats, followers: Words, events: Ids) -> None:
+    """For each state of a learner, its question, and what it becomes on either answer. `own` is `m.s` as words."""
+    for at in range(len(states)):
+        for answer in range(2):
+            copy_words(states[at], own)
+            questions[at] = ask(m)
+            events[at, answer] = tell(m, answer)
+            copy_words(own, followers[at, answer])

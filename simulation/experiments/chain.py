@@ -1,0 +1,96 @@
+"""A walker's Markov chain, found by putting both answers to its own rule in every state that it can reach."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from simulation.engine import linking
+from simulation.engine.by_hand import branch_out
+from simulation.errors import InputError
+from simulation.events import STEP_DONE
+from simulation.learners import LEARNERS
+from simulation.run import Run
+from simulation.scenario import Scenario
+from simulation.tree import Floats, Ids
+
+MOST_STATES = 1_500_000
+Matrix = Any
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """One transition is one query, so there are states in the middle of a step too. State 0 is the start."""
+
+    questions: Floats
+    followers: Ids
+    """For each state, where the answers L and R lead."""
+    ends_step: np.ndarray
+    nodes: Ids
+    estimates: Floats
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Chain":
+        if not scenario.learner.markov:
+            chains = ", ".join(name for name, learner in LEARNERS.items() if learner.markov)
+            raise InputError(
+                f"{scenario.learner.title} is no small Markov chain. Exact answers exist for {chains}.", "name"
+            )
+        # Each level doubles the states, so a shallow tree tells at once whether the real one is too large.
+        if (
+            scenario.depth > 2
+            and len(_explore(scenario.with_values(depth=2)).nodes) << (scenario.depth - 2) > MOST_STATES
+        ):
+            raise _too_large()
+        return _explore(scenario)
+
+    @property
+    def resting(self) -> Ids:
+        """The states between two steps."""
+        return np.union1d([0], self.followers[self.ends_step])
+
+    def by_query(self, target: float, p: float) -> tuple[Matrix, Matrix]:
+        """The transitions that end a step, and those that do not."""
+        right = np.where(target >= self.questions, p, 1 - p)
+        chances, size = np.column_stack([1 - right, right]), len(right)
+        origins = np.repeat(np.arange(size)[:, None], 2, axis=1)
+        ending, continuing = (
+            sparse.csr_array((chances[kept], (origins[kept], self.followers[kept])), shape=(size, size))
+            for kept in (self.ends_step & (chances > 0), ~self.ends_step & (chances > 0))
+        )
+        return ending, continuing
+
+    def by_step(self, target: float, p: float) -> Matrix:
+        """Between the resting states."""
+        (ending, continuing), resting = self.by_query(target, p), self.resting
+        under_way = sparse.eye_array(len(self.nodes), format="csr")[resting]
+        arrived = under_way @ ending
+        while (under_way := under_way @ continuing).nnz:
+            arrived = arrived + under_way @ ending
+        return arrived[:, resting]
+
+
+def _too_large() -> InputError:
+    return InputError(f"The chain would have more than {MOST_STATES:,} states. Lower the depth or the votes.", "depth")
+
+
+def _explore(scenario: Scenario) -> Chain:
+    m = Run(scenario, track_time=False).machine
+    own = np.frombuffer(m.s.base.data, np.uint64)
+    kernel, key_type = linking.kernel(branch_out, scenario.learner), np.dtype((np.void, own.nbytes))
+    numbers, fresh, layers = {own.tobytes(): 0}, [own.tobytes()], []
+    while fresh:
+        states = np.frombuffer(bytearray().join(fresh), np.uint64).reshape(len(fresh), -1)
+        questions, events = np.empty(len(fresh)), np.empty((len(fresh), 2), np.int64)
+        followers = np.empty((len(fresh), 2, own.size), np.uint64)
+        kernel(m, own, states, questions, followers, events)
+        keys: list[Any] = followers.view(key_type).ravel().tolist()
+        fresh = [key for key in dict.fromkeys(keys) if key not in numbers]
+        numbers.update(zip(fresh, range(len(numbers), len(numbers) + len(fresh)), strict=True))
+        if len(numbers) > MOST_STATES:
+            raise _too_large()
+        records = np.frombuffer(states.data, m.s.dtype)
+        goals = np.array([numbers[key] for key in keys]).reshape(-1, 2)
+        layers.append((questions, goals, events & STEP_DONE > 0, records["node"].copy(), records["estimate"].copy()))
+    return Chain(*map(np.concatenate, zip(*layers, strict=True)))

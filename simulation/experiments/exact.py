@@ -1,0 +1,166 @@
+"""Exact answers for the learners that are Markov chains."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from simulation.errors import InputError
+from simulation.experiments.chain import Chain
+from simulation.experiments.stationary import long_run_shares
+from simulation.problems import Line
+from simulation.scenario import Scenario
+from simulation.tree import Floats
+
+LONGEST_CURVE = 10_000
+MOST_WORK = 2 * 10**9
+"""Multiplications, about two seconds' worth of each billion."""
+CALL_COST = 10_000
+SETTLED = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Exact:
+    unit: str
+    """What `curve` and `cycle` count: that of the switches, if there are any, else that of the limit."""
+    curve: Floats
+    """E[estimate] at 0, 1, 2, ..., as far as the scenario's limit or LONGEST_CURVE."""
+    estimate_mean: float
+    """At the scenario's limit."""
+    estimate_limit: float
+    """Under switching, the mean over the cycle."""
+    error_limit: float
+    cycle: Floats | None
+    """Under switching, the limit of E[estimate] at each moment of one round of the targets."""
+    occupancy: Floats
+    """The long-run share of time at each node, in heap order: the root is 1."""
+
+
+def exact(scenario: Scenario) -> Exact:
+    scenario = scenario.with_limit()
+    chain, line, stop = Chain.of(scenario), scenario.environment, scenario.stop
+    assert isinstance(line, Line)
+    if stop.steps and stop.queries:
+        raise InputError("An exact answer needs a limit in steps or in queries, not both.", "queries")
+    stop_unit, limit = ("steps", stop.steps) if stop.steps else ("queries", stop.queries or 0)
+    flow = _Flow(chain, line, line.schedule.unit if line.schedule.every else stop_unit, scenario.values.get("votes", 1))
+    if line.schedule.every:
+        shares, cycle, error = flow.limit_cycle()
+        nodes, estimates = flow.nodes, flow.estimates
+    else:
+        shares, cycle = long_run_shares(chain.by_step(line.targets[0], line.p)), None
+        nodes, estimates = chain.nodes[chain.resting], chain.estimates[chain.resting]
+        error = float(shares @ np.abs(estimates - line.targets[0]))
+    length = min(limit, LONGEST_CURVE, MOST_WORK // (8 * flow.cost))
+    curve = np.array([flow.mean(spread, moment) for moment, spread in enumerate(islice(flow.spreads(), length + 1))])
+    if flow.unit != stop_unit:
+        mean = _mean_on_the_other_clock(chain, line, stop_unit, limit)
+    else:
+        mean = curve[limit] if limit <= length else flow.mean_at(limit)
+    occupancy = np.bincount(nodes, shares, 2 << scenario.depth).astype(float)
+    return Exact(flow.unit, curve, float(mean), float(shares @ estimates), error, cycle, occupancy)
+
+
+def _too_long() -> InputError:
+    return InputError(
+        "This chain is too large, or settles too slowly, to follow that far. Lower the depth or the limit."
+    )
+
+
+def _era(line: Line, moment: int) -> int:
+    return moment // line.schedule.every % len(line.targets) if line.schedule.every else 0
+
+
+class _Flow:
+    """The spread of probability over the states, as it moves on one clock."""
+
+    def __init__(self, chain: Chain, line: Line, unit: str, votes: int) -> None:
+        self.line, self.unit = line, unit
+        self.period = (line.schedule.every or 1) * len(line.targets)
+        # A walker has short periods of its own: it alternates between levels, and a step is three votes long.
+        self._repeat = math.lcm(self.period, 6 * (votes if unit == "queries" else 1))
+        kept = chain.resting if unit == "steps" else np.arange(len(chain.nodes))
+        self.nodes, self.estimates = chain.nodes[kept], chain.estimates[kept]
+        self._under_way = ~np.isin(kept, chain.resting)
+        if unit == "steps":
+            matrices = [chain.by_step(target, line.p) for target in line.targets]
+        else:
+            matrices = [sum(chain.by_query(target, line.p)) for target in line.targets]
+        self._matrices = [matrix.T.tocsr() for matrix in matrices]
+        self.cost = self._matrices[0].nnz + CALL_COST
+
+    def spreads(self) -> Iterator[Floats]:
+        spread = np.zeros(len(self.nodes))
+        spread[0] = 1
+        for moment in range(MOST_WORK // self.cost):
+            yield spread
+            spread = self._matrices[_era(self.line, moment)] @ spread
+        raise _too_long()
+
+    def mean(self, spread: Floats, moment: int) -> float:
+        """A step that has started finishes first."""
+        total = 0.0
+        while self.unit == "queries" and (under_way := spread * self._under_way).any():
+            total += float((spread - under_way) @ self.estimates)
+            spread, moment = self._matrices[_era(self.line, moment)] @ under_way, moment + 1
+        return total + float(spread @ self.estimates)
+
+    def _settled(self, until: float = np.inf) -> tuple[int, Floats, Iterator[Floats]]:
+        """The first moment from which everything repeats, or `until`."""
+        spreads, earlier = self.spreads(), np.zeros(1)
+        for moment, spread in enumerate(spreads):
+            if moment == until:
+                break
+            if moment % self._repeat == 0:
+                if np.abs(spread - earlier).sum() < SETTLED:
+                    break
+                earlier = spread
+        return moment, spread, spreads
+
+    def mean_at(self, limit: int) -> float:
+        moment, spread, spreads = self._settled(limit)
+        for _ in range((limit - moment) % self._repeat):
+            spread = next(spreads)
+        return self.mean(spread, limit)
+
+    def limit_cycle(self) -> tuple[Floats, Floats, float]:
+        """The mean spread, E[estimate] along the cycle, and the mean error."""
+        if 3 * self._repeat * self.cost > MOST_WORK:
+            raise _too_long()
+        _, spread, spreads = self._settled()
+        length = self._repeat
+        total, means, error = np.zeros_like(spread), np.zeros(length), 0.0
+        errors = [np.abs(self.estimates - target) for target in self.line.targets]
+        for moment in range(length):
+            total += spread
+            means[moment] = spread @ self.estimates
+            error += float(spread @ errors[_era(self.line, moment)])
+            spread = next(spreads)
+        return total / length, means.reshape(-1, self.period).mean(axis=0), error / length
+
+
+def _mean_on_the_other_clock(chain: Chain, line: Line, stop_unit: str, limit: int) -> float:
+    """Switches count one thing and the limit another, so each count of steps has a spread of its own."""
+    matrices = [[part.T.tocsr() for part in chain.by_query(target, line.p)] for target in line.targets]
+    start = np.zeros(len(chain.nodes))
+    start[0] = 1
+    by_steps, mean, queries, work = {0: start}, 0.0, 0, 0
+    while by_steps:
+        later: dict[int, Floats] = {}
+        for steps, spread in by_steps.items():
+            ending, continuing = matrices[_era(line, steps if line.schedule.unit == "steps" else queries)]
+            ended = ending @ spread
+            later[steps] = later.get(steps, 0) + continuing @ spread
+            if (steps if stop_unit == "steps" else queries) + 1 >= limit:
+                mean += float(ended @ chain.estimates)
+            else:
+                later[steps + 1] = later.get(steps + 1, 0) + ended
+        by_steps = {steps: spread for steps, spread in later.items() if spread.sum() > 1e-16}
+        queries, work = queries + 1, work + len(by_steps) * 2 * (len(start) + CALL_COST)
+        if work > MOST_WORK:
+            raise InputError(
+                f"This is too much to follow on two clocks. Give [stop] in {line.schedule.unit}, like the switches."
+            )
+    return mean

@@ -1,0 +1,114 @@
+"""One or two parameters varied over a grid."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from simulation.errors import InputError, unknown
+from simulation.experiments.batches import compile_for, simulate
+from simulation.experiments.ensemble import RUNS, Ensemble
+from simulation.experiments.lab import Lab
+from simulation.notation import duration
+from simulation.parameters import Parameter
+from simulation.problems import Line, line
+from simulation.scenario import Scenario
+
+MOST_CELLS = 2500
+PILOT_WORK = 10**6
+HOURS = Parameter(
+    "hours", "Hours allowed", 12.0, "A grid that would take longer is refused.", above_low=True, high=10**6
+)
+Axes = Mapping[str, Sequence[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    axes: Axes
+    ensembles: Sequence[Ensemble]
+    """One for each cell. The last axis varies fastest."""
+
+    @property
+    def cells(self) -> list[dict[str, Any]]:
+        return _cells(self.axes)
+
+    def values(self, statistic: str) -> np.ndarray:
+        """One of `Ensemble.statistics`, in the grid's shape. NaN where there is none."""
+        found = [each.statistics()[statistic] if each.finished else None for each in self.ensembles]
+        return np.array(found, float).reshape([len(values) for values in self.axes.values()])
+
+
+def variables(scenario: Scenario) -> dict[str, Parameter]:
+    of_line = (line.P,) if isinstance(scenario.environment, Line) else ()
+    return {parameter.name: parameter for parameter in (*scenario.learner.parameters, *of_line)}
+
+
+def parse_values(scenario: Scenario, name: str, text: str) -> list[Any]:
+    """'a,b,c', or 'first:last:count' for even gaps, or 'first:last:count:log' for even ratios."""
+    if name not in variables(scenario):
+        raise unknown("parameter", name, variables(scenario))
+    parameter, parts = variables(scenario)[name], [part.strip() for part in text.split(":")]
+    words = text.replace(",", " ").split()
+    try:
+        if parameter.choices:
+            values: list[Any] = words
+        elif len(parts) == 1:
+            values = [float(word) for word in words]
+        else:
+            first, last, length = float(parts[0]), float(parts[1]), int(parts[2])
+            spaced = {(): np.linspace, ("log",): np.geomspace}[tuple(parts[3:])](
+                first, last, min(length, MOST_CELLS + 1)
+            )  # type: ignore[operator]
+            values = [round(value) if parameter.kind is int else float(f"{value:.6g}") for value in spaced]
+    except (ValueError, IndexError, KeyError, OverflowError):
+        values = []
+    if not values:
+        raise InputError(
+            f"Give {name} as a list such as 0.1,0.2 or as first:last:count, with :log for even ratios.", name
+        )
+    return list(dict.fromkeys(parameter.check(value) for value in values))
+
+
+def _cells(axes: Axes) -> list[dict[str, Any]]:
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def _varied(scenario: Scenario, cell: dict[str, Any]) -> Scenario:
+    if "p" in cell and isinstance(scenario.environment, Line):
+        scenario = replace(scenario, environment=replace(scenario.environment, p=line.P.check(cell["p"])))
+        cell = {name: value for name, value in cell.items() if name != "p"}
+    return scenario.with_values(**cell)
+
+
+def seconds_a_run(scenario: Scenario) -> float:
+    """From a short pilot. A run that outlasts it is taken to go on to its limit."""
+    stop, steps = scenario.stop, max(PILOT_WORK // (1 << scenario.depth * scenario.learner.visits_every_action), 1)
+    compile_for(scenario)
+    pilot = replace(scenario, stop=replace(stop, steps=min(stop.steps or steps, steps)))
+    batch = simulate(pilot, 0, 1, np.zeros(0, np.int64), False, np.zeros(1, np.int64))
+    outcome = batch.outcomes[0]
+    if outcome["steps"] < steps:
+        return batch.seconds
+    return batch.seconds * min((stop.steps or math.inf) / steps, (stop.queries or math.inf) / outcome["queries"])
+
+
+def sweep(lab: Lab, scenario: Scenario, axes: Axes, runs: int, hours: float = HOURS.default) -> Sweep:
+    """Every cell uses the same seeds."""
+    size = math.prod(map(len, axes.values()))
+    if len(axes) not in (1, 2) or not size:
+        raise InputError("Vary one or two parameters, each over at least one value.", "vary")
+    if scenario.is_race:
+        raise InputError("A sweep varies one learner. Remove its rivals first.", "rivals")
+    if size > MOST_CELLS or size * RUNS.check(runs) > RUNS.high:
+        raise InputError(f"The grid is too large: at most {MOST_CELLS:,} cells and {RUNS.high:,} runs in all.", "vary")
+    scenarios = [_varied(scenario.with_limit(), cell) for cell in _cells(axes)]
+    pilots = {round(share * (size - 1)) for share in (0, 0.25, 0.5, 0.75, 1)}
+    seconds = float(np.mean([seconds_a_run(scenarios[at]) for at in pilots])) * size * runs / lab.workers
+    if seconds > 3600 * HOURS.check(hours):
+        raise InputError(
+            f"This grid could take {duration(seconds)}. Make it smaller, or allow more than {hours:g} hours.", "hours"
+        )
+    return Sweep(axes, lab.fill([Ensemble(each, runs) for each in scenarios]))

@@ -1,0 +1,87 @@
+"""The HDPA paper's top-down tuning (section V-B): lower the rate, two digits at a time, until enough runs are right."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from simulation.errors import InputError
+from simulation.events import CONVERGED
+from simulation.experiments.ensemble import RUNS, Ensemble
+from simulation.experiments.lab import Lab
+from simulation.parameters import Parameter
+from simulation.scenario import Scenario
+
+ACCURACY = Parameter("accuracy", "Accuracy", 1.0, "The share of runs that must converge rightly.", above_low=True)
+FIRST_STAGE = 8
+DECADES = 10
+
+
+class Trial(NamedTuple):
+    rate: float
+    runs: int
+    """How many it was given. A rate is dropped as soon as too many have gone wrong."""
+    wrong: int
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    parameter: Parameter
+    rate: float
+    trials: tuple[Trial, ...]
+    fresh: Ensemble
+    """At that rate, on seeds that the search never saw."""
+
+    def describe(self) -> str:
+        kept, (low, high) = self.trials[-1], self.fresh.accuracy_interval
+        steps = self.fresh.statistics()["convergence_steps_mean"] or math.nan
+        return (
+            f"{self.parameter.name} = {self.rate:g} is the fastest rate that was right in "
+            f"{kept.runs - kept.wrong:,} of {kept.runs:,} runs.\n"
+            f"On {self.fresh.runs:,} fresh seeds it is right in {self.fresh.accuracy:.2%} "
+            f"(95% interval {low:.2%} to {high:.2%}), after {steps:,.1f} steps on average."
+        )
+
+
+def rate_of(scenario: Scenario) -> Parameter:
+    rate = next((each for each in scenario.learner.parameters if each.is_rate), None)
+    if not rate or not scenario.learner.emits & CONVERGED or scenario.is_race:
+        raise InputError("Tuning needs one learner that has a learning rate and converges, such as hdpa.", "name")
+    return rate
+
+
+def ladder(parameter: Parameter, start: float | None) -> Iterator[float]:
+    """Every value with two significant digits, from fast to slow. A resolution is slower the larger it is."""
+    if parameter.kind is int:
+        rungs = [*range(1, 10), *(digits * 10**power for power in range(DECADES - 3) for digits in range(10, 100))]
+        return (rung for rung in rungs if rung >= (start or 1))
+    falling = (float(f"{digits}e-{power}") for power in range(2, DECADES + 2) for digits in range(99, 9, -1))
+    return (rung for rung in falling if rung <= (start or 0.5))
+
+
+def tune(
+    lab: Lab,
+    scenario: Scenario,
+    runs: int,
+    accuracy: float = 1.0,
+    start: float | None = None,
+    on_trial: Callable[[Trial], object] = repr,
+) -> Tuning:
+    parameter, trials = rate_of(scenario), []
+    allowed = math.floor((1 - ACCURACY.check(accuracy)) * RUNS.check(runs) + 1e-9)
+    for rate in ladder(parameter, None if start is None else parameter.check(start)):
+        candidate = scenario.with_values(**{parameter.name: rate})
+        done = wrong = unfinished = 0
+        while done < runs and wrong <= allowed:
+            stage = lab.ensemble(candidate.with_seed(scenario.seed + done), min(max(done, FIRST_STAGE), runs - done))
+            done, wrong = done + stage.runs, wrong + stage.runs - int(stage.outcomes["is_right"].sum())
+            unfinished += stage.runs - len(stage.convergence_steps)
+        trials.append(Trial(rate, done, wrong))
+        on_trial(trials[-1])
+        if wrong <= allowed:
+            return Tuning(parameter, rate, tuple(trials), lab.ensemble(candidate.with_seed(scenario.seed + runs), runs))
+        if 2 * unfinished > done:
+            break
+    raise InputError(
+        "No rate is accurate enough before runs stop at their limit. Raise [stop] steps, or ask for less.", "accuracy"
+    )

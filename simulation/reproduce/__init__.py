@@ -1,0 +1,48 @@
+"""The publications' tables and figures, beside our own results."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from simulation.errors import InputError, unknown
+from simulation.experiments.lab import Lab
+from simulation.parameters import Parameter
+from simulation.reproduce import paper, thesis
+from simulation.reproduce.findings import Bench, Section
+from simulation.reproduce.report import write_report
+
+EFFORT = Parameter("effort", "Effort", 1.0, "The share of the usual number of runs.", above_low=True, high=100)
+SECTIONS: dict[str, Callable[[Bench], Section]] = {
+    "paper-table-2": paper.table_2,
+    "paper-stand-ins": paper.stand_ins,
+    "paper-figures-4-5": paper.figures_4_and_5,
+    "paper-figure-6": paper.figure_6,
+    "paper-figure-7": paper.figure_7,
+    "thesis-table-2": thesis.table_2,
+    "thesis-table-3": thesis.table_3,
+    "thesis-table-4": thesis.table_4,
+    "thesis-figure-6": thesis.figure_6,
+    "thesis-figure-7": thesis.figure_7,
+    "thesis-figure-8": thesis.figure_8,
+    "thesis-figure-9": thesis.figure_9,
+    "thesis-figure-10": thesis.figure_10,
+}
+LEARNERS_USED = ("hdpa", "hcpa", "hssl", "hssl-jumps", "la-hssl")
+NAMES = ("all", "paper", "thesis", *SECTIONS)
+
+
+def reproduce(
+    lab: Lab, name: str, folder: Path, effort: float = 1.0, on_section: Callable[[str], object] = repr
+) -> tuple[list[Section], Path]:
+    """Writes report.html and report.csv into the folder."""
+    if name not in NAMES:
+        raise unknown("name", name, NAMES)
+    bench, sections = Bench(lab, EFFORT.check(effort)), []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    chosen = [each for each in SECTIONS if name in ("all", each, each.partition("-")[0])]
+    for number, each in enumerate(chosen, 1):
+        on_section(f"{each} ({number} of {len(chosen)})")
+        sections.append(SECTIONS[each](bench))
+    return sections, write_report(sections, folder)

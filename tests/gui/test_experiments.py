@@ -1,0 +1,89 @@
+import csv
+
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QFileDialog
+
+from gui.look import LIGHT
+from simulation import load
+from tests.gui.driver import warm
+
+
+def start(ui, name, tab, **values):
+    warm(load(name), "experiments")
+    ui.open(name)
+    ui.press("X")
+    page = ui.window.experimenting.page
+    page.tabs.setCurrentIndex(tab)
+    for key, text in values.items():
+        page.mode.form.fields[key].setText(text)
+    page.go.click()
+    return page
+
+
+def run(ui, name, tab, **values):
+    page = start(ui, name, tab, **values)
+    ui.wait(lambda: not page.working)
+    ui.qtbot.wait(1)
+    return page
+
+
+def test_clicking_the_run_that_went_wrong_opens_it_in_the_debugger(ui):
+    mode = run(ui, "hdpa-16", 0).mode
+    assert "99.9% right" in mode.table.text()
+    assert all(
+        ui.count(plot, LIGHT.weight) > 100 for plot in (mode.mean, mode.histogram, mode.cumulative, mode.scatter)
+    )
+    (miss,) = mode.result.digests[0].misses
+    at = mode.scatter.item.vb.mapViewToScene(QPointF(miss["seed"], miss["steps"]))
+    ui.click(mode.scatter.viewport(), mode.scatter.mapFromScene(at))
+    assert ui.bench.isVisible() and (ui.frame.scenario.seed, ui.frame.now) == (miss["seed"], miss["steps"])
+    assert not ui.frame.lane.convergence.is_right
+
+
+def test_a_long_job_fills_in_live_can_be_cancelled_and_exported(ui, monkeypatch, tmp_path):
+    page = start(ui, "hdpa-32", 0, runs="5,000,000")
+    ui.wait(lambda: page.mode.result and page.mode.result.digests[0] and "left" in page.status.text())
+    page.go.click()
+    ui.wait(lambda: not page.working)
+    monkeypatch.setattr("gui.experiments.page.ask_where_to_save", lambda *_: tmp_path / "runs.csv")
+    page.export.click()
+    ui.wait(lambda: not page.working)
+    with (tmp_path / "runs.csv").open(encoding="utf-8-sig") as file:
+        assert len(list(csv.DictReader(file))) == page.mode.ensembles[0].finished > 0
+    page.go.click()  # the fixture closes the window on a running job
+
+
+def test_the_exact_answer_is_drawn_on_the_tree_and_over_the_curve(ui):
+    mode = run(ui, "hssl-12", 1).mode
+    assert "0.946913689" in mode.text.text()
+    assert mode.result.simulated.mean == pytest.approx(mode.result.exact, abs=0.02)
+    assert ui.count(mode.tree, LIGHT.weight) > 500 and ui.count(mode.plot, LIGHT.weight) > 100
+
+
+def test_a_sweep_is_a_curve_or_a_heat_map(ui):
+    page = run(ui, "hdpa-8", 2, runs="30")
+    assert ui.count(page.mode.plot, LIGHT.weight) > 200
+    ui.choose(page.mode.form.fields["second"], "threshold")
+    page.go.click()
+    ui.wait(lambda: not page.working)
+    assert page.mode.map.isVisible() and (page.mode.map.rowCount(), page.mode.map.columnCount()) == (8, 8)
+
+
+def test_a_tuned_rate_can_be_taken_into_the_run(ui):
+    mode = run(ui, "hdpa-8", 3, runs="50").mode
+    mode.use.click()
+    ui.settle()
+    assert mode.text.text().startswith(f"delta = {ui.frame.scenario.values['delta']:g} is the fastest")
+
+
+def test_what_cannot_be_done_is_explained(ui):
+    assert "no small Markov chain" in run(ui, "hdpa-8", 1).complaint.text()
+
+
+def test_the_window_reproduces_a_table(ui, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    monkeypatch.setattr("gui.experiments.page.LEARNERS_USED", ["hssl-jumps"])
+    monkeypatch.setattr("gui.experiments.reproducing.NAMES", ["thesis-table-4"])
+    mode = run(ui, "jumps-6", 4).mode
+    assert "Table 4" in mode.tables.toPlainText() and (tmp_path / "report.html").exists()
