@@ -19,6 +19,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     def command(name: str, module: str, help: str, *, file: bool = True) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=help, description=help)
         added.set_defaults(module=module)
+        added.add_argument("--plugin", action="append", default=[], metavar="FILE.py", help="load your own learner")
         if file:
             added.add_argument("file", metavar="FILE", help=FILE_HELP)
             added.add_argument("--seed", type=int, metavar="S", help="in place of the scenario's")
@@ -103,7 +104,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: argparse.Namespace) -> int:
-    from simulation import InputError, __version__
+    from simulation import InputError, __version__, load_plugin
 
     if arguments.version:
         print(f"treewalk {__version__}")
@@ -111,6 +112,8 @@ def _dispatch(arguments: argparse.Namespace) -> int:
     try:
         if arguments.module.startswith("gui."):
             importlib.import_module("gui.system").prepare(needs_display=arguments.module == "gui.launch")
+        for path in arguments.plugin:
+            load_plugin(path)
         return importlib.import_module(arguments.module).command(arguments) or 0
     except InputError as error:
         print(f"treewalk: {error}", file=sys.stderr)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings, QTimer
 
 from gui.application import application
 from gui.catalogue import OPENING
+from gui.thread.stuck import exit_if_stuck
 from gui.window import Window
 from resources import bundled
 from simulation.documents import load_document
@@ -25,4 +26,7 @@ def command(arguments: Namespace) -> int:
     if arguments.file:
         window.left.setCurrentWidget(window.setup)
     window.show()
-    return app.exec()
+    code = app.exec()
+    window.settings.sync()
+    exit_if_stuck(code)
+    return code

@@ -16,6 +16,7 @@ from gui.controls.exporting import Exporting
 from gui.controls.helping import add_help
 from gui.controls.lessons import Lessons
 from gui.controls.opening import Opening
+from gui.controls.plugging import Plugging
 from gui.controls.predicting import Predicting
 from gui.controls.transport import Transport
 from gui.controls.viewing import Viewing
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         self.lessons = Lessons(self.commands, self.document, self.bench)
         self.opening = Opening(self, self.document, self.commands, self.lessons)
         self.exporting = Exporting(self.commands, self.document, self.bench)
+        self.plugging = Plugging(self.commands, self.document)
         self.debugging = Debugging(self.simulator, self.commands, self.transport, self.bench)
         self.answering = Answering(self.simulator, self.commands, self.banner)
         self.predicting = Predicting(self.simulator, self.commands, self.bench)
@@ -78,11 +80,14 @@ class Window(QMainWindow):
         simulator = self.simulator
         simulator.opening.connect(self._start)
         simulator.framed.connect(self._show_frame)
-        simulator.warned.connect(lambda warning: self.banner.complain("Not the run that was saved.", warning))
-        simulator.worker.refused.connect(self.banner.complain)
-        simulator.worker.crashed.connect(self._show_failure)
+        simulator.warned.connect(
+            lambda warning: self.banner.complain("This may not be the run that was saved.", warning)
+        )
+        simulator.refused.connect(self.banner.complain)
+        simulator.crashed.connect(self._show_failure)
         simulator.compiler.failed.connect(self._show_failure)
         simulator.compiler.waiting.connect(self._show_compiling)
+        self.plugging.loaded.connect(self.setup.use_learner)
         self.setup.edited.connect(self._restart)
         self.transport.speed.changed.connect(lambda speed: setattr(self.document, "speed", speed))
         self.document.changed.connect(self._name_window)
@@ -162,6 +167,7 @@ class Window(QMainWindow):
 
     def shut_down(self) -> None:
         self.exporting.cancel()
+        self.plugging.stop()
         self.experimenting.shut_down()
         self.simulator.shut_down()
 

@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from simulation.agent import Agent
 from simulation.errors import InputError
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
 from simulation.experiments.sweep import sweep
 from simulation.experiments.tune import tune
+from simulation.plugins import load_plugin
 from simulation.run import Run
 from simulation.scenario import Scenario, load
 from simulation.version import __version__
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from simulation.experiments.exact import Exact
 
 __all__ = [
+    "Agent",
     "Ensemble",
     "InputError",
     "Lab",
@@ -24,6 +27,7 @@ __all__ = [
     "ensemble",
     "exact",
     "load",
+    "load_plugin",
     "sweep",
     "tune",
 ]

@@ -10,12 +10,10 @@ from simulation.debugger.camera import Camera
 from simulation.debugger.replay import finish
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
-from simulation.engine.machine import NEVER
-from simulation.engine.stepping import take_steps
 from simulation.events import LIE, STEP_DONE, SWITCH
 from simulation.learner import Learner
 from simulation.notes import ANSWER
-from simulation.run import NO_WATCHES, Run
+from simulation.run import Run
 from simulation.scenario import Scenario
 
 STEPS = 60
@@ -54,7 +52,8 @@ def check_learner(learner: Learner) -> None:
     """Raises ConformanceError with the first promise that the learner breaks."""
     for scenario in trial_scenarios(learner):
         # As plain Python first, where a mistake in the rule shows its line.
-        interpreted = run_interpreted(scenario, STEPS)
+        interpreted = Run(scenario)
+        interpreted.interpret(STEPS)
         session = Session(scenario)
         camera, everything = Camera(session), [np.arange(1, 2 << scenario.depth)]
         for _ in range(STEPS):
@@ -68,13 +67,6 @@ def check_learner(learner: Learner) -> None:
         _check_moment(camera.take(everything).lane)
         finish(session.seek(STEPS))
         _require(np.array_equal(stepped, session.lane.run.machine.memory), "It keeps state outside `s` and `nodes`.")
-
-
-@np.errstate(over="ignore")
-def run_interpreted(scenario: Scenario, steps: int) -> Run:
-    run = Run(scenario)
-    take_steps(run.machine, steps, NEVER, 0, NO_WATCHES)
-    return run
 
 
 def _check_moment(lane: Snapshot) -> None:

@@ -1,4 +1,4 @@
-"""The one error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
@@ -12,11 +12,15 @@ class InputError(ValueError):
         self.field = field
 
 
-def unknown(what: str, name: object, known: Collection[str]) -> InputError:
+class RuleError(InputError):
+    """A mistake in the user's own learner. A run that raised it cannot go on."""
+
+
+def unknown(what: str, name: object, known: Collection[str], advice: str = "") -> InputError:
     """An error for a name that is not known, with the nearest that is."""
     nearest = get_close_matches(str(name).lower(), known, n=1, cutoff=0.5)
     hint = f"Did you mean '{nearest[0]}'? " if nearest else ""
-    return InputError(f"Unknown {what} '{name}'. {hint}Allowed: {', '.join(known)}.", str(name))
+    return InputError(f"Unknown {what} '{name}'. {hint}Allowed: {', '.join(known)}. {advice}".strip(), str(name))
 
 
 def refuse_unknown_keys(keys: Iterable[str], known: Collection[str], where: str) -> None:

@@ -18,4 +18,5 @@ OPTIONS = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc
 
 
 def rule(function: Function) -> Function:
-    return register_jitable(**OPTIONS)(function)
+    """Outside this package, every index is checked."""
+    return register_jitable(**OPTIONS, boundscheck=not function.__module__.startswith("simulation."))(function)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 from simulation.jit import Record, Records
 from simulation.notes import Phase
@@ -13,6 +14,7 @@ Fields = tuple[tuple[Any, ...], ...]
 NodeRule = Callable[[Record, Records, int], float]
 Readings = dict[str, Floats]
 
+BEYOND = "Beyond the two publications"
 COMMON_STATE: Fields = (
     ("rng", "u8"),
     ("depth", int),
@@ -21,6 +23,18 @@ COMMON_STATE: Fields = (
     ("node", int),  # line: where the learner stands. Actions: the leaf it pursues, or 0
     ("estimate", float),  # line: its guess at the target
 )
+
+
+class Plugin(NamedTuple):
+    """The file that a user's learner came from, as it was when loaded."""
+
+    path: str
+    source: str
+    digest: str
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +88,8 @@ class Learner:
     """The state `s` is all there is, and the rule draws no random numbers: exact answers can be computed."""
     visits_every_action: bool = False
     """A step takes time in proportion to the number of actions."""
+
+    plugin: Plugin | None = None
 
     def parameter(self, name: str) -> Parameter:
         return next(parameter for parameter in self.parameters if parameter.name == name)

@@ -10,6 +10,7 @@ from simulation.errors import InputError, refuse_unknown_keys
 
 TYPE_NAMES = {int: "a whole number", float: "a number"}
 Values = dict[str, Any]
+DefaultRule = Callable[[Values], Any]
 MAX_COUNT = 2**62
 MAX_DEPTH = 20
 
@@ -30,7 +31,7 @@ class Parameter:
     symbol: str = ""
     is_rate: bool = False
     """A learning rate: it can be tuned, and changed in the middle of a run."""
-    default_from: Callable[[Values], Any] | None = None
+    default_from: DefaultRule | None = None
     """A default that depends on the parameters declared before this one, or on the number of `actions`."""
 
     @property
@@ -97,6 +98,16 @@ def cautious_rate(name: str, symbol: str, default: float, help: str) -> Paramete
 
     help += " Beyond 64 actions, the default falls in proportion."
     return replace(rate(name, symbol, default, help), default_from=default_from)
+
+
+def rate_by_actions(name: str, symbol: str, total: float, help: str) -> Parameter:
+    """A rate whose default is `total` divided by the number of actions, counting at least ten."""
+
+    def default_from(values: Values) -> float:
+        return float(f"{total / max(values['actions'], 10):.2g}")
+
+    help += " Beyond 10 actions, the default falls in proportion."
+    return replace(rate(name, symbol, default_from({"actions": 10}), help), default_from=default_from)
 
 
 def threshold(default: float, help: str) -> Parameter:

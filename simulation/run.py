@@ -1,20 +1,22 @@
 """One run of a scenario: its state, and the plain ways to step and read it."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
 
 import numpy as np
+from numba.core.errors import NumbaError
 
 from simulation.engine import linking
 from simulation.engine.machine import NEVER, RUN, Machine, Words
 from simulation.engine.readings import read_nodes
-from simulation.engine.stepping import sow
+from simulation.engine.stepping import sow, take_steps
 from simulation.engine.tape import Grid, Tape, play
 from simulation.engine.watches import WATCH
 from simulation.events import CONVERGED
 from simulation.jit import Records
 from simulation.learner import Readings
 from simulation.notes import TRACE, Note, read_notes
+from simulation.plugins import blaming
 from simulation.problems import Actions
 from simulation.scenario import Scenario
 from simulation.tree import ROOT, Ids
@@ -86,6 +88,24 @@ class Run:
     def play(self, tape: Tape, watches: Records = NO_WATCHES) -> int:
         return linking.kernel(play, self.learner)(self.machine, tape, watches)
 
+    @np.errstate(over="ignore")
+    def interpret(self, steps: int) -> None:
+        """Step as plain Python, where a debugger can follow and an error shows its line."""
+        take_steps(self.machine, self.step + steps, NEVER, 0, NO_WATCHES)
+
+    def explain(self, error: Exception, rewind: Callable[[int], object]) -> NoReturn:
+        """Compiled code does not say where it failed, so a plugin's failing step is taken again as plain Python."""
+        if not self.learner.plugin or isinstance(error, NumbaError):
+            raise error
+        rewind(self.step)
+        with blaming(self.learner.plugin, f" (seed {self.scenario.seed}, step {self.step + 1:,})"):
+            self.interpret(1)
+            raise error
+
+    def restart_at(self, step: int) -> None:
+        self.reset()
+        self.advance(step)
+
     def advance(self, steps: int = 1) -> None:
         """Take exactly this many steps, whatever the scenario's [stop] says."""
         self._go(self.step + steps, NEVER, 0)
@@ -100,7 +120,10 @@ class Run:
         plan = self._tape.plan
         plan.until, plan.detail_from = until, until - 1
         plan.step_limit, plan.query_limit, plan.stop_on = NEVER, query_limit, stop_on
-        self.play(self._tape)
+        try:
+            self.play(self._tape)
+        except Exception as error:
+            self.explain(error, self.restart_at)
 
     def read(self, ids: Ids, machine: Machine | None = None) -> Readings:
         """What the learner holds at the given nodes."""

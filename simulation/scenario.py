@@ -7,9 +7,10 @@ from typing import Any
 from resources import bundled
 from simulation.errors import InputError, unknown
 from simulation.files import read_toml, write_toml
-from simulation.learner import Learner
+from simulation.learner import Learner, Plugin
 from simulation.learners import LEARNERS
 from simulation.parameters import Parameter, Values, check_table, count
+from simulation.plugins import register
 from simulation.problems import PROBLEMS, Actions, Environment
 
 FORMAT = 1
@@ -41,7 +42,7 @@ class Entrant:
         if not isinstance(table, dict) or "name" not in table:
             raise InputError(f"{where}.name is missing. Choose one of: {', '.join(LEARNERS)}.", "name")
         if not isinstance(table["name"], str) or table["name"] not in LEARNERS:
-            raise unknown(f"{where}.name", table["name"], LEARNERS)
+            raise unknown(f"{where}.name", table["name"], LEARNERS, "If it is your own, load its file first.")
         learner = LEARNERS[table["name"]]
         problem = environment.kind
         if learner.problem != problem:
@@ -103,8 +104,8 @@ class Scenario:
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Sent to another process as plain data."""
-        return Scenario.parse, (self.as_document(),)
+        """Sent to a cluster's workers as plain data, with the source of any plugin that it uses."""
+        return _rebuild, (self.as_document(), self.plugins)
 
     def save(self, path: str | Path) -> None:
         write_toml(Path(path), self.as_document())
@@ -124,6 +125,11 @@ class Scenario:
     @property
     def is_race(self) -> bool:
         return len(self.entrants) > 1
+
+    @property
+    def plugins(self) -> dict[str, Plugin]:
+        """By learner's name."""
+        return {each.learner.name: each.learner.plugin for each in self.entrants if each.learner.plugin}
 
     @property
     def heading(self) -> str:
@@ -164,6 +170,12 @@ class Scenario:
             return self
         unit = "queries" if self.is_race else "steps"
         return replace(self, stop=replace(self.stop, **{unit: self.environment.default_steps}))  # type: ignore[arg-type]
+
+
+def _rebuild(document: Values, plugins: dict[str, Plugin]) -> Scenario:
+    for plugin in plugins.values():
+        register(plugin)
+    return Scenario.parse(document)
 
 
 def refuse_newer(version: object, known: int) -> None:

@@ -12,6 +12,7 @@ from simulation.engine.tape import play
 from simulation.experiments.batches import compile_for
 from simulation.learner import Learner
 from simulation.learners import LEARNERS
+from simulation.plugins import read_plugin, register
 from simulation.scenario import Scenario
 
 
@@ -21,7 +22,6 @@ def _experiment(scenario: Scenario) -> None:
         exact(scenario.with_values(depth=2))
 
 
-PROJECT = Path(__file__).parents[1]
 PURPOSES: dict[str, Callable[[Scenario], object]] = {
     "window": lambda scenario: Camera(Session(scenario)).take(),
     "experiments": _experiment,
@@ -44,9 +44,11 @@ def warm(learner: Learner, purpose: str) -> None:
 
 
 def command(learner: Learner, purpose: str) -> list[str]:
-    """What to run, in `PROJECT`, to warm a learner."""
-    return [sys.executable, "-m", __name__, learner.name, purpose]
+    """What to run, in the project's folder, to warm a learner."""
+    return [sys.executable, "-m", __name__, learner.name, purpose, *([learner.plugin.path] if learner.plugin else [])]
 
 
 if __name__ == "__main__":
+    for path in sys.argv[3:]:
+        register(read_plugin(Path(path)))
     warm(LEARNERS[sys.argv[1]], sys.argv[2])

@@ -1,10 +1,13 @@
 import os
 import tempfile
+from itertools import product
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from simulation import warmup
 from simulation.experiments.lab import Lab
+from simulation.learners import LEARNERS
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile(
@@ -13,11 +16,28 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def compiled_once():
+    """Parallel test processes share the compiling between them, instead of each doing all of it."""
+    if worker := os.environ.get("PYTEST_XDIST_WORKER"):
+        share = slice(int(worker.removeprefix("gw")), None, int(os.environ["PYTEST_XDIST_WORKER_COUNT"]))
+        for learner, purpose in product(list(LEARNERS.values())[share], warmup.PURPOSES):
+            if not warmup.is_warm(learner, purpose):
+                warmup.warm(learner, purpose)
+
+
 @pytest.fixture(autouse=True)
 def own_cache(monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
         monkeypatch.setenv("TREEWALK_CACHE", folder)
         yield folder
+
+
+@pytest.fixture(autouse=True)
+def no_plugins_left():
+    yield
+    for name in [name for name, learner in LEARNERS.items() if learner.plugin]:
+        del LEARNERS[name]
 
 
 @pytest.fixture

@@ -13,7 +13,18 @@ SWITCHING = {
     "actions": {"rewards": [[0.2, 0.8, 0.5, 0.7, 0.4], [0.9, 0.1, 0.5, 0.3, 0.4]], "switch_every": 130},
     "line": {"p": 0.8, "targets": [0.947, 0.053], "switch_every": 130, "switch_unit": "queries"},
 }
-BRISK = {"hdpa": {"delta": 0.003}, "hcpa": {"lambda": 0.01}}
+BRISK = {
+    "hdpa": {"delta": 0.003},
+    "hcpa": {"lambda": 0.01},
+    "cpa": {"lambda": 0.02},
+    "dpa": {"resolution": 40},
+    "dgpa": {"resolution": 20},
+    "lela": {"resolution": 10},
+    "linear": {"a": 0.03, "b": 1e-5},
+    "tsetlin": {"memory": 3, "variant": "krylov"},
+    "top-two": {"risk": 0.1},
+    "cpl-ads": {"epoch": 15, "a": 0.3},
+}
 
 
 def scenario(environment, name, stop=None, seed=1, rivals=(), **values):

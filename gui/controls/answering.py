@@ -26,7 +26,7 @@ class Answering(QObject):
         self._switched(False)
         simulator.opening.connect(self._give_up)
         simulator.direction_changed.connect(lambda direction: self._give_up() if direction else None)
-        simulator.worker.refused.connect(self._give_up)
+        simulator.refused.connect(self._give_up)
         simulator.framed.connect(self._show)
 
     def _give_up(self) -> None:

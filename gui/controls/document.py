@@ -12,6 +12,7 @@ from simulation import InputError, Scenario
 from simulation.debugger.breakpoints import possible_kinds
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
+from simulation.files import replacing
 
 FILTER = "Treewalk files (*.toml);;All files (*)"
 MOST_RECENT = 8
@@ -136,6 +137,17 @@ class Document(QObject):
                 self._is_edited = False
                 self.remember(path)
                 self.changed.emit()
+
+    def save_copy(self, original: Path, title: str, filters: str) -> Path | None:
+        """Of a bundled file, for the user to edit."""
+        if path := ask_where_to_save(self._window, title, original.name, filters):
+            try:
+                with replacing(path) as scratch:
+                    scratch.write_bytes(original.read_bytes())
+            except InputError as error:
+                self.banner.complain("Not copied.", str(error))
+                return None
+        return path
 
     def recent(self) -> list[Path]:
         names: list[str] = self.settings.value("recent", [], list)  # type: ignore[assignment]

@@ -10,13 +10,12 @@ from gui import widgets
 from gui.catalogue import lessons as bundled_lessons
 from gui.catalogue import scenario_groups
 from gui.controls.commands import Commands
-from gui.controls.document import FILTER, Document, ask_where_to_save
+from gui.controls.document import FILTER, Document
 from gui.controls.lessons import Lessons
 from resources import ROOT
 from simulation import InputError
 from simulation.debugger.recording import Recording
 from simulation.documents import load_document
-from simulation.files import replacing
 from simulation.teaching.lesson import Lesson
 
 SEED_RANGE = 10_000
@@ -67,14 +66,8 @@ class Opening(QObject):
         return self._lessons.open(found)
 
     def _copy_lesson(self, original: Path) -> None:
-        if path := ask_where_to_save(self._window, "Copy a lesson to edit", original.name, FILTER):
-            try:
-                with replacing(path) as scratch:
-                    scratch.write_bytes(original.read_bytes())
-            except InputError as error:
-                self.document.banner.complain("Not copied.", str(error))
-            else:
-                self.open(path)
+        if path := self.document.save_copy(original, "Copy a lesson to edit", FILTER):
+            self.open(path)
 
     def _new_seed(self) -> None:
         scenario, was_playing = self.document.scenario, self.document.simulator.direction > 0

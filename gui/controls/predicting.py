@@ -28,7 +28,7 @@ class Predicting(QObject):
         self._confirm.setEnabled(False)
         simulator.opening.connect(self._stop)
         simulator.direction_changed.connect(lambda direction: self._stop() if direction else None)
-        simulator.worker.refused.connect(self._stop)
+        simulator.refused.connect(self._stop)
         simulator.framed.connect(self._follow)
 
     def _stop(self) -> None:

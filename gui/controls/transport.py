@@ -40,7 +40,7 @@ class Transport(QToolBar):
         self.speed.changed.connect(simulator.set_speed)
         simulator.direction_changed.connect(self._direction_changed)
         simulator.halted.connect(self.report)
-        simulator.worker.progressed.connect(self._show_progress)
+        simulator.progressed.connect(self._show_progress)
 
     def _declare(self) -> None:
         add, simulator = self.commands.add, self.simulator

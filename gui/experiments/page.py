@@ -14,6 +14,7 @@ from gui.experiments.sweeping import Sweeping
 from gui.experiments.tuning import Tuning
 from gui.look import Look
 from gui.thread.compiler import Compiler
+from gui.thread.stuck import STUCK_SECONDS, abandon
 from simulation import InputError, Scenario
 from simulation.experiments.results import write_runs
 from simulation.learners import LEARNERS
@@ -141,7 +142,8 @@ class ExperimentsPage(QWidget):
 
     def shut_down(self) -> None:
         self.cancel()
-        self.runner.wait()
+        if not self.runner.wait(1000 * STUCK_SECONDS):
+            abandon(self.runner)
 
     def _show_progress(self, fraction: float, text: str) -> None:
         self.progress.setValue(round(1000 * fraction))

@@ -1,12 +1,11 @@
 """Setup for one learner: a menu grouped by family, and its declared parameters."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from gui import widgets
-from gui.look import font
 from gui.panels.fields import Form
+from gui.panels.learner_menu import fill_with_learners
 from simulation.learners import LEARNERS
 from simulation.parameters import Values
 
@@ -35,29 +34,13 @@ class LearnerForm(QWidget):
 
     def load(self, table: Values) -> None:
         learner = LEARNERS[table["name"]]
-        self._fill_menu(learner.problem)
+        fill_with_learners(self.menu, learner.problem)
         widgets.choose(self.menu, learner.name)
         self._about.setText(f"{learner.summary} {learner.source}".strip())
         old, self.form, self._name = self.form, Form(learner.parameters, table), learner.name
         self._layout.replaceWidget(old, self.form)
         widgets.discard(old)
         self.form.edited.connect(self.edited)
-
-    def _fill_menu(self, problem: str) -> None:
-        model = QStandardItemModel(self.menu)
-        fitting = [learner for learner in LEARNERS.values() if learner.problem == problem]
-        for family in dict.fromkeys(learner.family for learner in fitting):
-            heading = QStandardItem(family)
-            heading.setEnabled(False)
-            heading.setFont(font(11, True))
-            model.appendRow(heading)
-            for learner in (learner for learner in fitting if learner.family == family):
-                item = QStandardItem(learner.title)
-                item.setData(learner.name, Qt.ItemDataRole.UserRole)
-                item.setToolTip(widgets.plain_tip(learner.summary))
-                model.appendRow(item)
-        self.menu.setModel(model)
-        self.menu.view().setMinimumWidth(240)
 
     def _chosen(self) -> None:
         if (name := self.menu.currentData()) != self._name:

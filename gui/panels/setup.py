@@ -11,6 +11,7 @@ from gui.panels.fields import Form
 from gui.panels.learner_form import LearnerForm
 from gui.panels.line_form import LineForm
 from simulation import InputError, Scenario
+from simulation.learner import Learner
 from simulation.learners import LEARNERS
 from simulation.parameters import Values
 from simulation.problems import PROBLEMS
@@ -82,6 +83,11 @@ class SetupPanel(QWidget):
         if LEARNERS[self.learner_forms[0].table()["name"]].problem != kind:
             self._set_learners([FIRST_LEARNER[kind]])
             self.stop_form.set_values({})
+
+    def use_learner(self, learner: Learner) -> None:
+        self.show_problem(learner.problem)
+        self._set_learners([{"name": learner.name}])
+        self.apply()
 
     def _problem_chosen(self) -> None:
         self.show_problem(self.problem.currentData())

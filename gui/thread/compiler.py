@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QObject, QProcess, Signal
 
-from simulation import warmup
+from simulation import plugins, warmup
 from simulation.learner import Learner
 
 
@@ -17,7 +17,7 @@ class Compiler(QObject):
         super().__init__(parent)
         self._purpose = purpose
         self._process = QProcess(self)
-        self._process.setWorkingDirectory(str(warmup.PROJECT))
+        self._process.setWorkingDirectory(str(plugins.PROJECT))
         self._process.finished.connect(self._finished)
         self._compiling: Learner | None = None
         self._needed: list[Learner] = []

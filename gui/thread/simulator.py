@@ -1,11 +1,13 @@
 """The window's handle on the simulation thread. Commands are queued to it; at most one frame is on its way back."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from gui.thread.compiler import Compiler
+from gui.thread.stuck import STUCK_SECONDS, abandon
 from gui.thread.worker import Task, Worker
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
@@ -23,6 +25,9 @@ class Simulator(QObject):
     direction_changed = Signal(int)
     halted = Signal(object)
     warned = Signal(str)
+    progressed = Signal(str, float)
+    refused = Signal(str)
+    crashed = Signal(str, str)
     _commanded = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -34,16 +39,36 @@ class Simulator(QObject):
         self._held: list[Command] | None = None  # commands given while the learner compiles
         self._undrawn = QTimer(self, singleShot=True, interval=UNSEEN_FRAME_MS)
         self._undrawn.timeout.connect(self._release)
-        self._thread = QThread(self)
-        self.worker = Worker()
+        self._watchdog = QTimer(self, interval=500)
+        self._watchdog.timeout.connect(self._check_progress)
+        self.crashed.connect(self._stopped)
+        self._hire()
+
+    def _hire(self) -> None:
+        self._thread, self.worker = QThread(self), Worker()
         self.worker.moveToThread(self._thread)
         self._commanded.connect(self.worker.obey)
         self.worker.framed.connect(self._receive)
         self.worker.halted.connect(self._pass_halt)
-        self.worker.crashed.connect(self._stopped)
+        self.worker.progressed.connect(self.progressed)
+        self.worker.refused.connect(self.refused)
+        self.worker.crashed.connect(self.crashed)
+
+    def _check_progress(self) -> None:
+        if time.monotonic() - self.worker.busy_since > STUCK_SECONDS:
+            self._abandon()
+            self.crashed.emit("A step of your learner does not end. Is there an endless loop?", "")
+
+    def _abandon(self) -> None:
+        self._commanded.disconnect(self.worker.obey)
+        self.worker.blockSignals(True)
+        abandon(self._thread, self.worker)
+        self._hire()
 
     def open(self, recording: Recording) -> None:
         self._thread.start()
+        if recording.scenario.plugins:
+            self._watchdog.start()
         self._serial = serial = self._serial + 1
         self.frame, self._held = None, []
         self._stopped()
@@ -81,7 +106,8 @@ class Simulator(QObject):
             self._serial += 1
             self._commanded.emit(Worker.close)
             self._commanded.emit(lambda worker: self._thread.quit())
-            self._thread.wait()
+            if not self._thread.wait(1000 * STUCK_SECONDS):
+                self._abandon()
 
     def _send(self, command: Command) -> None:
         if self._held is None:

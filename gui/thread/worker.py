@@ -15,6 +15,7 @@ from simulation import InputError
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
+from simulation.errors import RuleError
 from simulation.tree import Ids
 
 FRAME_SECONDS = 1 / 60
@@ -50,6 +51,7 @@ class Worker(QObject):
         self.speed = 1.0
         self.wanted: tuple[Ids, ...] = ()
         self.with_before = False
+        self.busy_since = math.inf
         self._camera: Camera | None = None
         self._serial = 0
         self._tasks: deque[Task] = deque()
@@ -119,12 +121,17 @@ class Worker(QObject):
         return self._direction > 0 and self.speed >= self._camera.session.rate
 
     def _tick(self) -> None:
+        self.busy_since = time.monotonic()
         self._guarded(self._work)
+        self.busy_since = math.inf
         self._arm()
 
     def _guarded(self, action: Callable[[], None]) -> None:
         try:
             action()
+        except RuleError as error:
+            self.close()
+            self.crashed.emit(str(error), traceback.format_exc())
         except InputError as error:
             self._tasks.clear()
             self._is_stale = True

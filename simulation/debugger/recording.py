@@ -13,9 +13,20 @@ from simulation.debugger.session import Bookmark, Session
 from simulation.debugger.snapshot import Frame
 from simulation.errors import InputError
 from simulation.files import read_toml, write_toml
+from simulation.learners import LEARNERS
 from simulation.parameters import MAX_COUNT, MAX_DEPTH, Parameter, Values, check_table, count
 from simulation.scenario import MAX_LEARNERS, Scenario, locate, refuse_newer
 from simulation.version import __version__
+
+
+@dataclass(frozen=True)
+class SavedPlugin:
+    """Only ever compared with what the user has loaded. It is never opened."""
+
+    learner: str
+    file: str
+    digest: str
+
 
 FORMAT = 1
 _AT = count("at", "At", None, "A reading of the clock.", low=0)
@@ -42,6 +53,7 @@ _LISTS: dict[str, tuple[type, tuple[Parameter, ...]]] = {
             Parameter("enabled", "", True, "", bool),
         ),
     ),
+    "plugins": (SavedPlugin, tuple(Parameter(name, "", None, "", str) for name in ("learner", "file", "digest"))),
     "bookmarks": (Bookmark, (_AT, Parameter("label", "", "", "", str))),
 }
 
@@ -57,11 +69,20 @@ class Recording:
     bookmarks: tuple[Bookmark, ...] = ()
     fingerprint: str = ""
     version: str = __version__
+    plugins: tuple[SavedPlugin, ...] = ()
 
     @classmethod
     def of(cls, frame: Frame) -> "Recording":
         marks = (frame.interventions, frame.breakpoints, frame.bookmarks)
-        return cls(frame.scenario, frame.now, frame.lane.phase, frame.focus, *marks, frame.fingerprint)
+        return cls(
+            frame.scenario,
+            frame.now,
+            frame.lane.phase,
+            frame.focus,
+            *marks,
+            frame.fingerprint,
+            plugins=_plugins_of(frame.scenario),
+        )
 
     @classmethod
     def parse(cls, document: Values, folder: Path) -> "Recording":
@@ -70,10 +91,14 @@ class Recording:
         refuse_newer(table.get("format") if isinstance(table, dict) else None, FORMAT)
         values = check_table(table, _POSITION, "recording", _LISTS)
         del values["format"]
+        values.update({key: _parse_list(table, key) for key in _LISTS})
+        for saved in (saved for saved in values["plugins"] if saved.learner not in LEARNERS):
+            raise InputError(
+                f"This recording needs the plugin {saved.file}. Load it first, from the File menu or with --plugin."
+            )
         scenario = Scenario.parse({key: value for key, value in document.items() if key != "recording"}, folder)
         if values["focus"] >= len(scenario.entrants):
             raise InputError("recording.focus names a learner that the scenario does not have.", "focus")
-        values.update({key: _parse_list(table, key) for key in _LISTS})
         recording = cls(scenario, **values)
         for change in recording.interventions:
             change.check(scenario)
@@ -105,12 +130,19 @@ class Recording:
         yield from session.seek(self.at)
         if self.phase is not None and self.at:
             session.phase = min(self.phase, len(session.lane.run.notes) - 1)
+        if changed := set(self.plugins) - set(_plugins_of(self.scenario)):
+            same = "It still replays" if self.fingerprint == session.fingerprint() else "It no longer replays"
+            return f"The plugin {changed.pop().file} has changed since this was saved. {same} the same way."
         if self.fingerprint in ("", session.fingerprint()):
             return ""
         return (
             f"This run does not replay as it was saved (by Treewalk {self.version}; this is {__version__}). "
             "A rule has changed since, or the file was edited."
         )
+
+
+def _plugins_of(scenario: Scenario) -> tuple[SavedPlugin, ...]:
+    return tuple(SavedPlugin(name, plugin.name, plugin.digest) for name, plugin in scenario.plugins.items())
 
 
 def _parse_list(table: Values, key: str) -> tuple[Any, ...]:

@@ -183,6 +183,11 @@ class Replay:
         self._moment, self._is_detailed = checkpoint.at, False
         self.intervener.catch_up(self.clock)
 
+    def _rewind(self, step: int) -> None:
+        """To the start of a step that failed."""
+        self._restore(self.checkpoints.latest(step))
+        self._advance(NEVER, NEVER, records=False, limits=(step, NEVER))
+
     def _travel(self, until: int, alarm: Alarm = SILENT, *, records: bool = True) -> Work[int]:
         start = self.clock
         while self.clock < until:
@@ -208,7 +213,10 @@ class Replay:
         began, start = time.perf_counter(), self.clock
         while True:
             goal = plan["until"] = min(until, self.intervener.next_after(self.clock))
-            hit = self.run.play(self.tape, alarm.watches)
+            try:
+                hit = self.run.play(self.tape, alarm.watches)
+            except Exception as error:
+                self.run.explain(error, self._rewind)
             self._moment = min(until, self.clock)
             if self.intervener.changes:
                 self.intervener.catch_up(self.clock)

@@ -5,7 +5,6 @@ by that type at compile time, and numba's cache, which is keyed by type, can nev
 """
 
 import hashlib
-import inspect
 import platform
 import re
 import sys
@@ -39,7 +38,7 @@ def _package_digest() -> bytes:
 
 @cache
 def tag(learner: Learner) -> str:
-    source = Path(inspect.getfile(learner.tell)).read_bytes()
+    source = learner.plugin.source.encode() if learner.plugin else b""
     return f"{_identifier(learner)}_{hashlib.sha256(_package_digest() + source).hexdigest()[:12]}"
 
 

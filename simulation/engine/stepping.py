@@ -74,13 +74,27 @@ def _by_problem(actions: Callable[..., Any], line: Callable[..., Any]) -> Callab
 
 
 def _asker(learner: Learner) -> Callable[..., Any]:
-    own = learner.ask
-    return lambda m: own(m.s, m.nodes, m.trace)
+    own, is_line = learner.ask, learner.problem == "line"
+
+    def checked(m: Machine) -> Any:
+        question = own(m.s, m.nodes, m.trace)
+        if not 0 <= question <= (1 if is_line else (1 << m.s.depth) - 1):
+            raise ValueError("`ask` returned something that is no action, or no point from 0 to 1.")
+        return question
+
+    return checked if learner.plugin else lambda m: own(m.s, m.nodes, m.trace)
 
 
 def _teller(learner: Learner) -> Callable[..., Any]:
-    own = learner.tell
-    return lambda m, answer: own(m.s, m.nodes, answer, m.trace)
+    own, lowest = learner.tell, int(learner.problem == "line")
+
+    def checked(m: Machine, answer: int) -> int:
+        events = own(m.s, m.nodes, answer, m.trace)
+        if not (lowest <= m.s.node < 2 << m.s.depth and 0 <= m.s.result < 1 << m.s.depth):
+            raise ValueError("`tell` left s.node or s.result outside the tree.")
+        return events
+
+    return checked if learner.plugin else lambda m, answer: own(m.s, m.nodes, answer, m.trace)
 
 
 ask, tell = hook(_asker), hook(_teller)

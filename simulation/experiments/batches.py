@@ -36,7 +36,12 @@ def simulate(scenario: Scenario, first: int, runs: int, moments: Ids, by_queries
     moments, cancel = np.require(moments, requirements="W"), np.require(cancel, requirements="W")
     kernel, fresh, sample = linking.kernel(run_batch, scenario.learner), m.memory.copy(), np.zeros(1, SAMPLE)[0]
     began = time.perf_counter()
-    done = kernel(m, fresh, order, cancel, outcomes, moments, curve, sample, NO_WATCHES)
+    try:
+        done = kernel(m, fresh, order, cancel, outcomes, moments, curve, sample, NO_WATCHES)
+    except Exception:
+        # Alone, the run that failed says where.
+        Run(scenario.with_seed(scenario.seed + first + int(np.count_nonzero(outcomes["steps"])))).finish()
+        raise
     return Batch(first, outcomes[:done], curve[:2], time.perf_counter() - began)
 
 

@@ -1,8 +1,12 @@
-"""The built-in learners, in menu order."""
+"""The learners by name, in menu order: the built-in ones, then any that the user has loaded."""
+
+from importlib import import_module
 
 from simulation.learner import Learner
-from simulation.learners import hcpa, hdpa, hssl, hssl_jumps, la_hssl, spl
 
+_FILES = (
+    "hdpa hcpa cpa dpa dgpa lela linear tsetlin top_two hssl hssl_jumps la_hssl spl cpl_ads la_hssl_jumps bayes_tree"
+)
 LEARNERS: dict[str, Learner] = {
-    module.LEARNER.name: module.LEARNER for module in (hdpa, hcpa, hssl, hssl_jumps, la_hssl, spl)
+    learner.name: learner for learner in (import_module(f"{__name__}.{file}").LEARNER for file in _FILES.split())
 }

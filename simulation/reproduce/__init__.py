@@ -14,9 +14,11 @@ EFFORT = Parameter("effort", "Effort", 1.0, "The share of the usual number of ru
 SECTIONS: dict[str, Callable[[Bench], Section]] = {
     "paper-table-2": paper.table_2,
     "paper-stand-ins": paper.stand_ins,
+    "paper-table-3": paper.table_3,
     "paper-figures-4-5": paper.figures_4_and_5,
     "paper-figure-6": paper.figure_6,
     "paper-figure-7": paper.figure_7,
+    "paper-figure-9": paper.figure_9,
     "thesis-table-2": thesis.table_2,
     "thesis-table-3": thesis.table_3,
     "thesis-table-4": thesis.table_4,
@@ -26,7 +28,7 @@ SECTIONS: dict[str, Callable[[Bench], Section]] = {
     "thesis-figure-9": thesis.figure_9,
     "thesis-figure-10": thesis.figure_10,
 }
-LEARNERS_USED = ("hdpa", "hcpa", "hssl", "hssl-jumps", "la-hssl")
+LEARNERS_USED = ("hdpa", "hcpa", "lela", "hssl", "hssl-jumps", "la-hssl")
 NAMES = ("all", "paper", "thesis", *SECTIONS)
 
 

@@ -20,6 +20,7 @@ from simulation.scenario import Scenario
 
 TOLERANCE, LEAST_ACCURACY = 0.03, 0.99
 RULE = "A match is a mean within 3% of the published one, with at least 99% of runs on the best action."
+SWITCH_AT = 13_000
 BENCHMARK = {"rewards": "benchmark-64"}
 
 
@@ -77,6 +78,38 @@ def stand_ins(bench: Bench) -> Section:
     )
     return Section(
         "HDPA paper, Table II: stand-ins", method, [*rows, claim("HDPA is the faster at every size", faster)]
+    )
+
+
+def table_3(bench: Bench) -> Section:
+    rows = _table_rows(bench, published()["table_3"], 1000) + _table_rows(bench, published()["table_3_stand_ins"], 40)
+    return Section("HDPA paper, Table III", f"HDPA against AlgJu3, at threshold 0.999. {RULE}", rows)
+
+
+def figure_9(bench: Bench) -> Section:
+    before = _scenario(BENCHMARK, {"name": "hdpa"}).environment.truth()[0]
+    after = np.where(before == before.min(), 0.995, before / 2)
+    environment = {"rewards": [before.tolist(), after.tolist()], "switch_every": SWITCH_AT}
+    stop, learners = (
+        {"steps": 2 * SWITCH_AT, "on_convergence": False},
+        ({"name": "lela", "resolution": 100}, {"name": "hdpa", "delta": 9.5e-6}),
+    )
+    scenarios = [Scenario.parse({"environment": environment, "learner": learner, "stop": stop}) for learner in learners]
+    curves = [each.curve for each in bench.ensembles(scenarios, 100, curve=True)]
+    eliminating, hierarchical = (curve.mean[curve.moments > SWITCH_AT] for curve in curves)
+    rows = [
+        claim("AlgJu3 has discarded the action that becomes the best", eliminating.max() == 0),
+        claim("HDPA still tries it", hierarchical.min() > 0, f"At the end, with chance {hierarchical[-1]:.4f}."),
+    ]
+    series = [
+        Series(each.learner.title, curve.moments, curve.mean) for each, curve in zip(scenarios, curves, strict=True)
+    ]
+    method = (
+        f"The figure's environment was not published. In this stand-in, after {SWITCH_AT:,} steps "
+        "the benchmark's worst action becomes the best, at 0.995, and the others are halved."
+    )
+    return Section(
+        "HDPA paper, Figure 9", method, rows, [Chart("step", "chance of the action that is best then", series)]
     )
 
 

@@ -37,6 +37,7 @@ _EVENT = (
     Parameter("on", "", None, "", choices=tuple(KINDS)),
     Parameter("value", "", 0.0, "", high=MAX_COUNT),
     count("times", "", 1, "", high=1000),
+    Parameter("alone", "", False, "In a race, convergence of the learner in focus rather than of all.", bool),
 )
 
 
@@ -51,6 +52,7 @@ class Page:
     start: int
     until: int | Breakpoint
     times: int
+    alone: bool
     focus: int
     plot: str
     point: str | int
@@ -65,7 +67,7 @@ class Page:
             session.goal = self.until
             return
         unconverged = [lane for lane in session.lanes if not lane.converged_at]
-        lanes = unconverged if self.until.kind == "convergence" and unconverged else [session.lane]
+        lanes = unconverged if self.until.kind == "convergence" and unconverged and not self.alone else [session.lane]
         moments = []
         for lane in lanes:
             for _ in range(self.times):
@@ -127,7 +129,7 @@ def _parse_page(table: Any, earlier: Scenario | None, folder: Path) -> Page:
     if values["focus"] > len(scenario.entrants):
         raise InputError(f"focus is {values['focus']}, but the scenario has fewer learners.", "focus")
     solo, problem = scenario.solos()[values["focus"] - 1], scenario.environment.kind
-    until, times = _parse_until(table.get("until"), values["start"], solo)
+    until, times, alone = _parse_until(table.get("until"), values["start"], solo)
     plots = scenario.environment.plots
     plot = Parameter("plot", "", "", "", choices=plots).check(table.get("plot", plots[0]))
     point = table.get("point", "")
@@ -144,6 +146,7 @@ def _parse_page(table: Any, earlier: Scenario | None, folder: Path) -> Page:
         values["start"],
         until,
         times,
+        alone,
         values["focus"] - 1,
         plot,
         point or "",
@@ -161,11 +164,11 @@ def _parse_scenario(given: object, earlier: Scenario | None, folder: Path) -> Sc
     raise InputError("scenario must be a table, a file, or the name of a bundled scenario.", "scenario")
 
 
-def _parse_until(given: object, start: int, scenario: Scenario) -> tuple[int | Breakpoint, int]:
+def _parse_until(given: object, start: int, scenario: Scenario) -> tuple[int | Breakpoint, int, bool]:
     if given is None:
         raise InputError('until is missing: a step, or an event such as "jump".', "until")
     if not isinstance(given, str | dict):
-        return count("until", "", None, "", start + 1, start + LONGEST_PAGE).check(given), 1
+        return count("until", "", None, "", start + 1, start + LONGEST_PAGE).check(given), 1, False
     table = {"on": given} if isinstance(given, str) else given
     event = _required(check_table(table, _EVENT, "until", ("node",)), "on")
     if event["on"] not in possible_kinds(scenario):
@@ -173,7 +176,7 @@ def _parse_until(given: object, start: int, scenario: Scenario) -> tuple[int | B
             f"until: this run can wait for {', '.join(possible_kinds(scenario))}, but not {event['on']}.", "until"
         )
     node = _parse_node(table.get("node"), scenario, "until.node") if "{node}" in KINDS[event["on"]].label else ROOT
-    return Breakpoint(event["on"], node, event["value"]).check(scenario), event["times"]
+    return Breakpoint(event["on"], node, event["value"]).check(scenario), event["times"], event["alone"]
 
 
 def _parse_node(given: object, scenario: Scenario, key: str) -> int:

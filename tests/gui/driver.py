@@ -31,7 +31,7 @@ class Driver:
         self.window, self.qtbot = window, qtbot
         self.bench, self.banner = window.bench, window.banner
         self.reply, self.questions, self.crashes = QMessageBox.StandardButton.Discard, 0, []
-        window.simulator.worker.crashed.connect(
+        window.simulator.crashed.connect(
             lambda *failure: self.crashes.append(failure), Qt.ConnectionType.DirectConnection
         )
 

@@ -19,6 +19,8 @@ OPEN_DIALOGS = {
     "name_bookmark",
     "node_menu",
     "export",
+    "new_plugin",
+    "load_plugin",
     "keys",
     "about",
 }

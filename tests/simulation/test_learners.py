@@ -14,7 +14,7 @@ from simulation.debugger.session import Session
 from simulation.generator import GAMMA, mix, uniforms
 from simulation.learners import LEARNERS
 from simulation.trace import trace
-from tests.helpers import FIXTURES, eventful, on_actions, on_line, scenario
+from tests.helpers import BRISK, FIXTURES, eventful, on_actions, on_line, scenario
 
 
 @pytest.mark.parametrize("name", LEARNERS)
@@ -57,12 +57,11 @@ def test_runs_leave_the_global_generator_alone(lab):
     assert np.array_equal(before, np.random.get_state()[1])
 
 
-@pytest.mark.parametrize("name", ["hdpa", "hcpa"])
+@pytest.mark.parametrize("name", ["hdpa", "hcpa", "cpa", "dpa", "dgpa", "lela", "linear", "top-two"])
 def test_equal_actions_win_equally_often(lab, name):
-    wins = lab.ensemble(on_actions(name, [0.7] * 8, **{LEARNERS[name].parameters[0].name: 0.02}), 4000).summary()[
-        "wins"
-    ]
-    assert wins == pytest.approx([500] * 8, abs=80)
+    values = {"tolerance": 0.4, "risk": 0.5} if name == "top-two" else BRISK[name]
+    wins = lab.ensemble(on_actions(name, [0.7] * 4, stop={"steps": 20_000}, **values), 1600).summary()["wins"]
+    assert sum(wins) > 800 and wins == pytest.approx([sum(wins) / 4] * 4, abs=70)
 
 
 def test_estimates_learn_from_penalties_too():
@@ -86,7 +85,7 @@ def test_delta_adds_up_exactly(lab, delta, steps):
     assert run.leaves()["value"].tolist() == [1, 0]
 
 
-@pytest.mark.parametrize("name", ["hssl", "hssl-jumps", "la-hssl", "spl"])
+@pytest.mark.parametrize("name", [name for name, learner in LEARNERS.items() if learner.moves])
 @pytest.mark.parametrize("votes", [1, 3])
 def test_the_chances_shown_for_a_move_are_those_of_the_rule(name, votes):
     session = Session(on_line(name, 0.7, 0.3, depth=4, votes=votes, **({"a": 0.002} if name == "la-hssl" else {})))

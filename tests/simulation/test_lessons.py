@@ -134,6 +134,39 @@ def fast_and_wrong(bold, last_trial, patient):
     assert slow.convergence_steps.mean() / fast.convergence_steps.mean() == approx(10, abs=1)
 
 
+def no_rate_to_tune(quick, slow, tuned):
+    assert [bool(lane.convergence) for lane in quick.lanes] == [False, False, True] and quick.lane.convergence.is_right
+    assert np.median(quick.session.lane.run.leaves()["trials"]) < 10
+    assert all(lane.convergence.is_right for lane in slow.lanes)
+    means = [each.convergence_steps.mean() for each in slow.ensembles(120, converging=True)]
+    assert means[:2] == approx([105_000, 36_000], rel=0.04) and means[2] < 6500
+    assert tuned.lanes[0].convergence.step < tuned.lanes[1].convergence.step and tuned.lane.convergence.is_right
+    assert np.diff([each.convergence_steps.mean() for each in tuned.ensembles(converging=True)]) > 0
+
+
+def a_belief_on_the_tree(still, moving, liar):
+    assert still.share_on_target() > 0.5 and still.lane.recent["events"].max() & LIE
+    assert moving.mean_errors[2] < min(moving.mean_errors[:2]) / 2 and moving.errors[2] < 2**-10
+    *walkers, belief = moving.usual_errors(50)
+    assert belief < min(walkers) / 2
+    assert liar.errors[0] > 0.1 and liar.errors[1] < 2**-10
+    lost, found = liar.final_errors()
+    assert np.median(lost) > 0.1 and np.median(found) < 2**-10
+
+
+def sixty_years(counter, linear, pursuit, hierarchy):
+    held = counter.lane.at(counter.lane.node)
+    assert 0.5 < held["truth"] < 0.84 and held["memory"] > 4
+    (slow,) = linear.ensembles(converging=True)
+    assert linear.lane.convergence.is_right and min(linear.now, slow.convergence_steps.mean()) > 20_000
+    assert pursuit.lanes[1].convergence.step < pursuit.lanes[0].convergence.step
+    both = pursuit.ensembles(3000, converging=True)
+    assert [each.convergence_steps.mean() for each in both] == approx([4600, 2400], rel=0.04)
+    assert min(each.accuracy for each in (slow, *both)) >= 0.99
+    assert hierarchy.lane.convergence.is_right
+    assert hierarchy.ensembles(100, converging=True)[0].convergence_steps.mean() == approx(100_000, rel=0.05)
+
+
 @pytest.mark.parametrize("name", bundled("lessons"))
 def test_what_each_page_claims_happens(name, lab):
     pages = [Played(page, lab) for page in load_lesson(name).pages]

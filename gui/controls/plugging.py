@@ -1,0 +1,108 @@
+"""Loading the user's own learner from the window, and again after an edit."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtWidgets import QFileDialog
+
+from gui.controls.commands import Commands
+from gui.controls.document import Document
+from resources import bundled
+from simulation import InputError, plugins
+from simulation.learner import Learner, Plugin
+from simulation.learners import LEARNERS
+from simulation.scenario import Entrant
+
+FILTER = "Python files (*.py)"
+
+
+class Plugging(QObject):
+    loaded = Signal(object)
+    """A learner that the run does not use yet."""
+
+    def __init__(self, commands: Commands, document: Document) -> None:
+        super().__init__(document)
+        self.document, self.banner = document, document.banner
+        self.path = next((Path(each.plugin.path) for each in LEARNERS.values() if each.plugin), None)
+        self._trying: Plugin | None = None
+        self._trial = QProcess(self)
+        self._trial.setWorkingDirectory(str(plugins.PROJECT))
+        self._trial.finished.connect(self._tried)
+        commands.separate("File")
+        commands.add("File", "new_plugin", "Write your own learner…", self._copy_example)
+        commands.add("File", "load_plugin", "Load your own learner…", self.ask)
+        self._reload = commands.add(
+            "File", "reload_plugin", "Reload your learner", lambda: self.load(self.path), "Ctrl+R"
+        )
+        self._reload.setEnabled(bool(self.path))
+
+    def _copy_example(self) -> None:
+        self.load(self.document.save_copy(bundled("examples")["my_learner"], "Save an example to edit", FILTER))
+
+    def ask(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self.banner, "Load a learner (this runs its code)", "", FILTER)
+        self.load(Path(name) if name else None)
+
+    def load(self, path: Path | None) -> None:
+        if not path:
+            return
+        self.stop()
+        self.path = path
+        self._reload.setEnabled(True)
+        try:
+            self._trying = plugins.read_plugin(path)
+        except InputError as error:
+            self._complain(error)
+            return
+        self.banner.announce(f"Trying {path.name}…", "It is checked and compiled first.", [("Cancel", self._cancel)])
+        program, *arguments = plugins.trial_command(self._trying)
+        self._trial.start(program, arguments)
+
+    def _cancel(self) -> None:
+        self.stop()
+        self.banner.dismiss()
+
+    def stop(self) -> None:
+        self._trying = None
+        self._trial.kill()
+        self._trial.waitForFinished()
+
+    def _tried(self, code: int, status: QProcess.ExitStatus) -> None:
+        plugin, self._trying = self._trying, None
+        try:
+            if plugin and (code or status != QProcess.ExitStatus.NormalExit):
+                raise plugins.trial_failure(plugin, bytes(self._trial.readAllStandardError().data()))
+            if plugin:
+                self._use(plugins.register(plugin))
+        except InputError as error:
+            self._complain(error)
+
+    def _complain(self, error: InputError) -> None:
+        self.banner.complain("Your learner was not loaded.", str(error), [("Reload", self._reload.trigger)])
+
+    def _use(self, learner: Learner) -> None:
+        scenario = self.document.scenario
+
+        def renewed(entrant: Entrant) -> Entrant:
+            """Values that the user left at their defaults follow the file's new ones."""
+            old, names = entrant.learner, [parameter.name for parameter in learner.parameters]
+            own = {
+                name: value
+                for name, value in entrant.values.items()
+                if name in names and value != old.parameter(name).default
+            }
+            return (
+                Entrant.parse({"name": learner.name, **own}, scenario.environment)
+                if old.name == learner.name
+                else entrant
+            )
+
+        if (
+            any(entrant.learner.name == learner.name for entrant in scenario.entrants)
+            and learner.problem == scenario.environment.kind
+        ):
+            self.document.restart(replace(scenario, entrants=tuple(map(renewed, scenario.entrants))), is_edit=False)
+        else:
+            self.loaded.emit(learner)
+        self.banner.announce(f"{learner.title} is loaded.", f"Edit {self.path}, then press Ctrl+R.")

@@ -1,0 +1,47 @@
+"""The menu of learners: grouped by family, each with a line on what it is good for."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from gui.look import font
+from simulation.learners import LEARNERS
+
+SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
+Index = QModelIndex | QPersistentModelIndex
+
+
+class _TwoLines(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(200, 38 if index.data(SUMMARY) else 24)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        palette, box, summary = option.palette, option.rect.adjusted(8, 3, 0, -3), index.data(SUMMARY)
+        is_lit = bool(summary and option.state & QStyle.StateFlag.State_Selected)
+        painter.fillRect(
+            option.rect, palette.highlight() if is_lit else palette.base() if summary else palette.alternateBase()
+        )
+        painter.setPen((palette.highlightedText() if is_lit else palette.text()).color())
+        painter.setFont(font(12, bool(summary)))
+        painter.drawText(box, Qt.AlignmentFlag.AlignTop, index.data())
+        painter.setFont(font(11))
+        painter.drawText(box, Qt.AlignmentFlag.AlignBottom, summary or "")
+
+
+def fill_with_learners(menu: QComboBox, problem: str) -> None:
+    model = QStandardItemModel(menu)
+    fitting = [learner for learner in LEARNERS.values() if learner.problem == problem]
+    for family in dict.fromkeys(learner.family for learner in fitting):
+        heading = QStandardItem(family)
+        heading.setEnabled(False)
+        model.appendRow(heading)
+        for learner in (learner for learner in fitting if learner.family == family):
+            item = QStandardItem(learner.title)
+            item.setData(learner.name, Qt.ItemDataRole.UserRole)
+            item.setData(learner.summary or " ", SUMMARY)
+            model.appendRow(item)
+    menu.setModel(model)
+    if not isinstance(menu.itemDelegate(), _TwoLines):
+        menu.setItemDelegate(_TwoLines(menu))
+    widest = max(QFontMetrics(font(11)).horizontalAdvance(learner.summary) for learner in fitting)
+    menu.view().setMinimumWidth(min(widest + 24, 640))

@@ -1,0 +1,40 @@
+"""The Continuous Pursuit Automaton."""
+
+from simulation import parameters
+from simulation.events import CONVERGED, PURSUED_CHANGED, STEP_DONE
+from simulation.jit import Record, Records, rule
+from simulation.learner import Learner
+from simulation.learners import _flat as flat
+from simulation.notes import note
+
+
+@rule
+def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
+    flat.update_estimate(s, nodes, reward, trace)
+    if not flat.is_learning(s, reward == 1 or s.form == flat.REWARD_PENALTY, trace):
+        return STEP_DONE
+    best = flat.extreme_estimate(s, nodes, 1, False)
+    before = nodes[best].p
+    flat.pull_towards(s, nodes, best, s["lambda"])
+    note(trace, flat.PURSUE, flat.leaf(s, best), before, nodes[best].p, nodes[best].estimate)
+    return flat.follow(s, best) | flat.conclude(s, nodes, best, trace)
+
+
+LEARNER = Learner(
+    name="cpa",
+    title="CPA",
+    summary="The first pursuit scheme: it leans towards the best estimate, not the last reward.",
+    source="Thathachar and Sastry (1986)",
+    parameters=(
+        parameters.rate_by_actions(
+            "lambda", "λ", 1e-3, "The share of every probability that goes to the best estimate."
+        ),
+        flat.FORM,
+        flat.THRESHOLD,
+    ),
+    tell=tell,
+    pseudocode=flat.pseudocode("if rewarded (RP: always), with m the best estimate: p ← (1 − λ) p + λ e_m"),
+    phases=flat.phases(4, 5),
+    emits=PURSUED_CHANGED | CONVERGED,
+    **flat.ESTIMATOR,
+)

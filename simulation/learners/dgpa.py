@@ -1,0 +1,49 @@
+"""The Discretised Generalised Pursuit Automaton."""
+
+from simulation.events import CONVERGED, STEP_DONE
+from simulation.jit import Record, Records, rule
+from simulation.learner import Learner
+from simulation.learners import _flat as flat
+from simulation.notes import Note, change, note
+
+
+@rule
+def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
+    flat.update_estimate(s, nodes, reward, trace)
+    if not flat.is_learning(s, True, trace):
+        return STEP_DONE
+    own, above = nodes[s.tried].estimate, 0
+    for action in range(s.actions):
+        above += nodes[action].estimate > own
+    gain, loss, others = flat.step_size(s) / max(above, 1), flat.step_size(s) / (s.actions - above), 0.0
+    for action in range(s.actions):
+        other = nodes[action]
+        if other.estimate > own:
+            other.p += gain
+        elif other.estimate < own:
+            other.p = max(other.p - loss, 0.0)
+        others += other.p if action != s.tried else 0.0
+    note(trace, flat.OWN, flat.leaf(s, s.tried), nodes[s.tried].p, max(1 - others, 0.0), above)
+    nodes[s.tried].p = max(1 - others, 0.0)
+    if others > 1:
+        for action in range(s.actions):
+            nodes[action].p /= others
+    return flat.conclude(s, nodes, flat.likeliest(s, nodes), trace)
+
+
+def _say(n: Note) -> str:
+    return f"The {n.c:.0f} estimated above it gain, those below lose, and it takes the rest: {change(n.a, n.b)}."
+
+
+LEARNER = Learner(
+    name="dgpa",
+    title="DGPA",
+    summary="Pursues every action that looks better than the one it tried.",
+    source="Agache and Oommen (2002)",
+    parameters=(flat.resolution(lambda values: 500), flat.THRESHOLD),
+    tell=tell,
+    pseudocode=flat.pseudocode("the K estimated above it gain Δ/K, those below lose Δ/(R − K); it takes the rest"),
+    phases=flat.phases_updating_by(_say),
+    emits=CONVERGED,
+    **flat.ESTIMATOR,
+)

@@ -1,0 +1,36 @@
+"""The Discretised Pursuit Automaton."""
+
+from simulation.events import CONVERGED, PURSUED_CHANGED, STEP_DONE
+from simulation.jit import Record, Records, rule
+from simulation.learner import Learner
+from simulation.learners import _flat as flat
+from simulation.notes import note
+
+
+@rule
+def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
+    flat.update_estimate(s, nodes, reward, trace)
+    if not flat.is_learning(s, reward == 1 or s.form == flat.REWARD_PENALTY, trace):
+        return STEP_DONE
+    best, delta, others = flat.extreme_estimate(s, nodes, 1, False), flat.step_size(s), 0.0
+    for action in range(s.actions):
+        if action != best:
+            nodes[action].p = max(nodes[action].p - delta, 0.0)
+            others += nodes[action].p
+    note(trace, flat.PURSUE, flat.leaf(s, best), nodes[best].p, 1 - others, nodes[best].estimate)
+    nodes[best].p = 1 - others
+    return flat.follow(s, best) | flat.conclude(s, nodes, best, trace)
+
+
+LEARNER = Learner(
+    name="dpa",
+    title="DPA",
+    summary="Pursuit in fixed steps: the automaton that HDPA puts at every node.",
+    source="Oommen and Lanctôt (1990)",
+    parameters=(flat.resolution(lambda values: 1000 * max(values["actions"], 10)), flat.FORM, flat.THRESHOLD),
+    tell=tell,
+    pseudocode=flat.pseudocode("if rewarded (RP: always), all but the best estimate lose Δ; it takes the rest"),
+    phases=flat.phases(4, 5),
+    emits=PURSUED_CHANGED | CONVERGED,
+    **flat.ESTIMATOR,
+)

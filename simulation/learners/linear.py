@@ -1,0 +1,73 @@
+"""The linear schemes: L_RI has b = 0, L_RP has b = a, and L_RεP a small b."""
+
+from dataclasses import replace
+
+from simulation import parameters
+from simulation.events import CONVERGED, STEP_DONE
+from simulation.jit import Record, Records, rule
+from simulation.learner import Learner
+from simulation.learners import _flat as flat
+from simulation.notes import Phase, Role, change, note
+
+REWARDED, PENALISED = flat.OWN, flat.OWN + 1
+
+
+@rule
+def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
+    before = nodes[s.tried].p
+    if reward:
+        flat.pull_towards(s, nodes, s.tried, s.a)
+        note(trace, REWARDED, flat.leaf(s, s.tried), before, nodes[s.tried].p)
+        return flat.conclude(s, nodes, s.tried, trace)
+    if s.b == 0:
+        note(trace, flat.INACTION, flat.leaf(s, s.tried))
+        return STEP_DONE
+    for action in range(s.actions):
+        nodes[action].p = (1 - s.b) * nodes[action].p + (0.0 if action == s.tried else s.b / (s.actions - 1))
+    note(trace, PENALISED, flat.leaf(s, s.tried), before, nodes[s.tried].p)
+    return flat.conclude(s, nodes, flat.likeliest(s, nodes), trace)
+
+
+_SHARED = flat.phases(4, 5)
+LEARNER = Learner(
+    name="linear",
+    title="Linear (L_RI, L_RP)",
+    problem="actions",
+    family="Classical automata",
+    summary="No estimates: a reward strengthens the action just tried. Simple, and slow.",
+    source="Narendra and Thathachar (1989)",
+    parameters=(
+        replace(
+            parameters.rate_by_actions("a", "a", 4e-3, "How far a reward moves the probabilities."), above_low=False
+        ),
+        replace(
+            parameters.rate("b", "b", 0.0, "How far a penalty moves them: 0 for L_RI, a for L_RP."),
+            label="Penalty rate",
+            above_low=False,
+        ),
+        flat.THRESHOLD,
+    ),
+    state=flat.STATE,
+    node=(("p", float),),
+    per_action=True,
+    visits_every_action=True,
+    start=flat.start,
+    ask=flat.sample,
+    tell=tell,
+    probability=flat.probability,
+    pseudocode=(
+        "sample an action i",
+        "try it",
+        "if rewarded, p ← (1 − a) p + a e_i",
+        "else p ← (1 − b) p, and the others share b",
+        "stop if a probability reaches T",
+    ),
+    answer_line=2,
+    phases={
+        **{kind: _SHARED[kind] for kind in (flat.SAMPLE, flat.INACTION, flat.TEST)},
+        REWARDED: Phase(3, lambda n: f"Rewarded, so it gains: {change(n.a, n.b)}.", Role.UPDATE, flat.PROBABILITIES),
+        PENALISED: Phase(4, lambda n: f"Penalised, so it loses: {change(n.a, n.b)}.", Role.UPDATE, flat.PROBABILITIES),
+    },
+    emits=CONVERGED,
+    claim=flat.claim,
+)

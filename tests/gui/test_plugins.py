@@ -1,0 +1,32 @@
+import threading
+
+from gui.thread import stuck
+from tests.helpers import eventful
+from tests.simulation.test_plugins import EXAMPLE, LINE, RULE, written
+
+
+def test_a_learner_is_loaded_edited_and_reloaded(ui, tmp_path):
+    ui.open("hdpa-8")
+    ui.window.plugging.load(written(tmp_path, EXAMPLE))
+    ui.qtbot.waitUntil(lambda: "is loaded" in ui.banner.title.text(), timeout=90_000)
+    ui.press("Right", "Right", "Shift+Left")
+    assert ui.frame.scenario.learner.name == "doubter" and "ask about the midpoint" in ui.bench.side.this_step.text()
+    written(tmp_path, EXAMPLE.replace(RULE, "    origin = s.nod\n"))
+    ui.press("Ctrl+R")
+    ui.wait(lambda: "not loaded" in ui.banner.title.text())
+    assert f"line {LINE} " in ui.banner.text.text() and ui.frame.now == 2
+
+
+def test_the_window_outlives_a_step_that_never_ends(ui, monkeypatch):
+    ui.open(eventful("hssl"))
+    monkeypatch.setattr("gui.thread.simulator.STUCK_SECONDS", 0)
+    release = threading.Event()
+    ui.window.transport.go(lambda session: release.wait() and None)
+    ui.wait(lambda: ui.window.simulator._check_progress() or ui.crashes)
+    assert "does not end" in ui.banner.text.text()
+    monkeypatch.setattr("gui.thread.simulator.STUCK_SECONDS", stuck.STUCK_SECONDS)
+    ui.crashes.clear()
+    ui.open("hssl-12", 3)
+    assert ui.frame.now == 3
+    release.set()
+    assert stuck._abandoned.pop()[0].wait()

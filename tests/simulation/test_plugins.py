@@ -1,0 +1,81 @@
+import pickle
+
+import pytest
+
+from resources import bundled
+from simulation import InputError, Run, load, load_plugin, plugins
+from simulation.debugger.camera import Camera
+from simulation.debugger.recording import Recording, load_recording
+from simulation.debugger.replay import finish
+from simulation.debugger.session import Session
+from simulation.learners import LEARNERS
+from tests.helpers import on_line
+
+EXAMPLE = bundled("examples")["my_learner"].read_text("utf-8")
+RULE = "    origin = s.node\n"
+LINE = EXAMPLE[: EXAMPLE.index(RULE)].count("\n") + 1
+COUNTING = EXAMPLE.replace("    ask=ask,", '    state=(("count", int),),\n    node=(("seen", int),),\n    ask=ask,')
+
+
+def written(folder, source):
+    (folder / "mine.py").write_text(source, "utf-8")
+    return folder / "mine.py"
+
+
+def test_the_example_passes_its_trial_and_works_like_a_built_in(lab, tmp_path):
+    learner = load_plugin(written(tmp_path, EXAMPLE))
+    case = on_line("doubter", stop={"steps": 50})
+    run = Run(case)
+    run.finish()
+    assert lab.ensemble(case, 20).outcomes["estimate"][0] == run.estimate
+    sent = pickle.dumps(case)
+    del LEARNERS["doubter"]
+    assert pickle.loads(sent).learner.plugin == learner.plugin
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        ("    origin = = s.node\n", "SyntaxError"),
+        ("    origin = s.nod\n", "AttributeError"),
+        ("    origin = nodes[99].unused\n", "IndexError"),
+        ("    while True: pass\n", "did not end in time"),
+        ("    origin = s.node if {}.get(s) is None else 1\n", "Error"),
+    ],
+)
+def test_a_mistake_is_shown_with_its_line(tmp_path, monkeypatch, mistake, words):
+    monkeypatch.setattr(plugins, "PLAIN_SECONDS", 1)
+    with pytest.raises(InputError) as refusal:
+        load_plugin(written(tmp_path, EXAMPLE.replace(RULE, mistake)))
+    assert f"mine.py, line {LINE} " in str(refusal.value) and words in str(refusal.value)
+    assert "doubter" not in LEARNERS
+
+
+def test_a_bad_index_that_comes_late_is_caught_with_its_line(lab, tmp_path):
+    late = COUNTING.replace(RULE, "    nodes[s.count // 1000].seen += 1\n    s.count += 1\n" + RULE)
+    plugins.register(plugins.read_plugin(written(tmp_path, late)))
+    case = on_line("doubter", depth=2, stop={"steps": 10_000})
+    for attempt in (Run(case).finish, lambda: finish(Session(case).seek(10_000)), lambda: lab.ensemble(case, 1)):
+        with pytest.raises(InputError, match=rf"line {LINE} .*IndexError.*step 8,001"):
+            attempt()
+
+
+def test_a_recording_says_when_its_plugin_is_missing_or_changed_and_never_loads_it(tmp_path):
+    plugins.register(plugins.read_plugin(written(tmp_path, EXAMPLE)))
+    session = Session(on_line("doubter"))
+    finish(session.seek(30))
+    Recording.of(Camera(session).take()).save(tmp_path / "run.toml")
+    session.scenario.save(tmp_path / "scenario.toml")
+    del LEARNERS["doubter"]
+    with pytest.raises(InputError, match=r"needs the plugin mine\.py"):
+        load_recording(tmp_path / "run.toml")
+    with pytest.raises(InputError, match="load its file first"):
+        load(tmp_path / "scenario.toml")
+    plugins.register(plugins.read_plugin(written(tmp_path, EXAMPLE.replace("< s.doubt", "> s.doubt"))))
+    recording = load_recording(tmp_path / "run.toml")
+    assert "has changed since this was saved. It no longer replays" in finish(recording.resume(recording.session()))
+
+
+def test_a_plugin_cannot_replace_a_built_in(tmp_path):
+    with pytest.raises(InputError, match="belongs to a built-in"):
+        plugins.register(plugins.read_plugin(written(tmp_path, EXAMPLE.replace('"doubter"', '"hssl"'))))
