@@ -11,6 +11,7 @@ from gui.controls.arranging import Arranging
 from gui.controls.commands import Commands
 from gui.controls.debugging import Debugging
 from gui.controls.document import Document
+from gui.controls.dropping import Dropping
 from gui.controls.experimenting import Experimenting
 from gui.controls.exporting import Exporting
 from gui.controls.helping import add_help
@@ -47,6 +48,7 @@ class Window(QMainWindow):
         self.lessons = Lessons(self.commands, self.document, self.bench)
         self.opening = Opening(self, self.document, self.commands, self.lessons)
         self.exporting = Exporting(self.commands, self.document, self.bench)
+        self.dropping = Dropping(self, self.commands, self.opening, self.setup)
         self.plugging = Plugging(self.commands, self.document)
         self.debugging = Debugging(self.simulator, self.commands, self.transport, self.bench)
         self.answering = Answering(self.simulator, self.commands, self.banner)
@@ -88,6 +90,7 @@ class Window(QMainWindow):
         simulator.compiler.failed.connect(self._show_failure)
         simulator.compiler.waiting.connect(self._show_compiling)
         self.plugging.loaded.connect(self.setup.use_learner)
+        self.dropping.rewards_taken.connect(lambda: self.left.setCurrentWidget(self.setup))
         self.setup.edited.connect(self._restart)
         self.transport.speed.changed.connect(lambda speed: setattr(self.document, "speed", speed))
         self.document.changed.connect(self._name_window)

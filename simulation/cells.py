@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import groupby
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
@@ -20,7 +21,7 @@ def file_rows(path: Path) -> Rows:
     if path.suffix.lower() not in WORKBOOKS:
         return text_rows(read_text(path), path.name)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)), load_merged_cells=False)
         sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
     except CalamineError as error:
         raise InputError(f"{path.name} is not a workbook that can be read: {error}", "rewards") from error
@@ -35,25 +36,20 @@ def text_rows(text: str, name: str) -> Rows:
     lines = text.splitlines()
     separator = _separator([line for line in lines[:LINES_LOOKED_AT] if re.search(r"\d", line)], lines)
     if separator == " ":
-        return [
-            re.sub(r"\s+%", "%", line.strip(" []")).split() if _is_bare(line) else _name_and_rest(line)
-            for line in lines
-        ]
-    if len(lines) == 1 or separator == ",":
-        text = text.strip().removeprefix("[").removesuffix("]") if text.lstrip().startswith("[") else text
+        return [_words(line) for line in lines]
+    if text.strip()[:1] + text.strip()[-1:] == "[]":  # a list as Python or TOML writes it
+        text = text.strip()[1:-1]
     try:
         return list(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
         raise InputError(f"{name} is not a table: {error}.", "rewards") from error
 
 
-def _is_bare(line: str) -> bool:
-    return not re.search(r"[^\W\deE]", line)
-
-
-def _name_and_rest(line: str) -> list[str]:
+def _words(line: str) -> list[str]:
     """Spaces separate numbers, but not the words of a name."""
-    return [part for part in re.split(r"\s{2,}|\s+(?=[\d.,]+%?\s*$)", line.strip()) if part]
+    words = [word.rstrip(",") for word in re.sub(r"\s+%", "%", line.strip(" []")).split()]
+    runs = groupby(words, lambda word: bool(re.match(r"[-+−.,]*\d", word)))
+    return [cell for is_numeric, run in runs for cell in (list(run) if is_numeric else [" ".join(run)])]
 
 
 def _separator(numeric: list[str], lines: list[str]) -> str:

@@ -1,8 +1,14 @@
 """Names and numbers as the publications write them."""
 
+import re
 from functools import lru_cache
 
 from simulation.tree import level, point_in, position
+
+
+def one_line(text: str) -> str:
+    """The user's text without control characters, which no label can show and no SVG may hold."""
+    return re.sub(r"[\x00-\x1f\x7f\s]+", " ", text).strip()
 
 
 def subscript(node: int) -> str:

@@ -15,6 +15,7 @@ Rewards = tuple[Floats, tuple[str, ...]]
 ROWS_LOOKED_AT = 200
 _NUMBER = re.compile(r"([-+−]?(?:\d+[.,]?\d*|[.,]\d+))(?:[eE]([-+]?\d{1,3}))?\s*(%?)")
 _REWARD_HEADING = re.compile(r"reward|prob|chance|success|^[pd](_?i)?$", re.IGNORECASE)
+_OTHER_HEADING = re.compile(r"^(value|mean|rate|score|percent|%)", re.IGNORECASE)
 _FAILED_NUMBER = re.compile(r"[-+.,#?<>~]|\d|(nan|n/?a|null|none|inf|true|false)$", re.IGNORECASE)
 _SUMMARY = re.compile(r"(sum|total|mean|average|max|min)\W*", re.IGNORECASE)
 
@@ -63,44 +64,32 @@ class _Table:
 
     def rewards(self) -> Rewards:
         columns = list(zip_longest(*self.rows, fillvalue=""))
-        numeric = [
-            at
-            for at, cells in enumerate(columns)
-            if len(_numbers(cells)) >= min(2, len(self.rows) - 1) and _numbers(cells)
-        ]
+        least = min(2, max(len(self.rows) - 1, 1))
+        numeric = [at for at, cells in enumerate(columns) if len(_numbers(cells)) >= least]
         if not numeric:
             raise self._error("needs at least two actions")
         start = min(self._start(columns[at]) for at in numeric)
-        chosen = self._choose(columns, numeric, start)
-        cells, heading = columns[chosen], columns[chosen][start - 1] if start else ""
-        if (
-            start
-            and (_FAILED_NUMBER.match(heading) or _REWARD_HEADING.search(cells[start - 2] if start > 1 else ""))
-            and not _REWARD_HEADING.search(heading)
-        ):
-            start, heading = start - 1, ""
-        labels = next(
-            (column for at, column in enumerate(columns) if at != chosen and _holds_names(column[start:])), None
-        )
-        width = (
-            max(
-                (at for at in range(len(columns)) if columns[at][start] or (start and columns[at][start - 1])),
-                default=0,
-            )
-            + 1
-        )
-        rewards, names = [], []
-        for at in range(start, len(cells)):
+        cells = columns[self._choose(columns, numeric, start)]
+        headed = [
+            column for column in columns if start and re.fullmatch("name|label", column[start - 1], re.IGNORECASE)
+        ]
+        names = next(iter(headed or (column for column in columns if _holds_names(column[start:]))), None)
+        if start and (_is_bad_first_cell(cells[:start]) or self._is_name_without_reward(names, cells, start - 1)):
+            start -= 1
+        in_percent = bool(start and re.search("%|percent", cells[start - 1], re.IGNORECASE))
+        width = 1 + max(at for at, column in enumerate(columns) if any(column[max(start - 1, 0) : start + 1]))
+        kept = [at for at in range(start, len(cells)) if any(self.rows[at])]
+        for at in kept:
             row = self.rows[at]
-            if not any(row):
-                continue
             if _SUMMARY.fullmatch(row[0]):
                 raise self._error(f"'{row[0]}' looks like a summary, not an action. Remove it", at)
-            if _numbers(row[width:]):
+            if len(row) > width and _numbers(row[width:]):
                 raise self._error(f"has more numbers than the {self.across}s before it", at)
-            rewards.append(self._reward(cells[at], "%" in heading or "percent" in heading.lower(), at))
-            names.append(labels[at] if labels else "")
-        return np.array(rewards), tuple(names) if labels else ()
+        rewards = np.array([self._reward(cells[at], in_percent, at) for at in kept])
+        return rewards, tuple(names[at] for at in kept) if names else ()
+
+    def _is_name_without_reward(self, names: Sequence[str] | None, cells: Sequence[str], at: int) -> bool:
+        return bool(names and names[at] and not cells[at] and self.places[at] + 1 == self.places[at + 1])
 
     def _start(self, cells: Sequence[str]) -> int:
         """The first row of numbers. A lone number in a title does not count."""
@@ -114,15 +103,11 @@ class _Table:
         def heading(at: int) -> str:
             return columns[at][start - 1] if start else ""
 
-        def is_tally(at: int) -> bool:
-            numbers = _numbers(columns[at][start:])
-            return _counts_up(numbers) or (
-                max(numbers, default=0) > 1
-                and all(cell.isdigit() or not cell for cell in columns[at][start:][:ROWS_LOOKED_AT])
-            )
-
-        candidates = [at for at in numeric if _REWARD_HEADING.search(heading(at))] or numeric
-        candidates = [at for at in candidates if not is_tally(at)] or candidates[-1:]
+        headed = [at for at in numeric if _REWARD_HEADING.search(heading(at))]
+        candidates = [at for at in headed or numeric if not _is_tally(columns[at][start:])]
+        if not candidates and _counts_up(last := _numbers(columns[numeric[-1]][start:])) and max(last) > 1:
+            raise self._error("only counts the actions, and gives no rewards")
+        candidates = candidates or (headed or numeric)[-1:]
         if len(candidates) > 1:
             other = "column" if self.across == "row" else "row"
             listed = ", ".join(heading(at) or str(at + 1) for at in candidates[:6])
@@ -142,6 +127,20 @@ class _Table:
         return reward
 
 
+def _is_bad_first_cell(above: Sequence[str]) -> bool:
+    """Whether the cell just above the first number is a mistyped reward rather than a heading."""
+    if _REWARD_HEADING.search(above[-1]) or _OTHER_HEADING.search(above[-1]):
+        return False
+    return bool(_FAILED_NUMBER.match(above[-1]) or (len(above) > 1 and _REWARD_HEADING.search(above[-2])))
+
+
+def _is_tally(cells: Sequence[str]) -> bool:
+    """An index, an identifier or a count."""
+    numbers = _numbers(cells)
+    is_whole = all(cell.isdigit() or not cell for cell in cells[:ROWS_LOOKED_AT])
+    return _counts_up(numbers) or (is_whole and max(numbers, default=0) > 1)
+
+
 def _holds_names(cells: Sequence[str]) -> bool:
     looked_at = cells[:ROWS_LOOKED_AT]
-    return 2 * sum(bool(cell) and _number(cell) is None for cell in looked_at) >= len(looked_at)
+    return 2 * len({cell for cell in looked_at if cell and _number(cell) is None}) > len(looked_at)

@@ -9,6 +9,7 @@ from simulation.errors import InputError, unknown
 from simulation.files import read_toml, write_toml
 from simulation.learner import Learner, Plugin
 from simulation.learners import LEARNERS
+from simulation.notation import one_line
 from simulation.parameters import Parameter, Values, check_table, count
 from simulation.plugins import register
 from simulation.problems import PROBLEMS, Actions, Environment
@@ -86,7 +87,9 @@ class Scenario:
         entrants = (first, *(Entrant.parse(rival, environment, "rivals") for rival in rivals))
         stop = Stop(**check_table(document.get("stop", {}), STOP, "stop"))
         speed = check_table(document.get("view", {}), (SPEED,), "view")["speed"]
-        return cls(environment, entrants, stop, header["seed"], speed, header["title"], header["about"])
+        return cls(
+            environment, entrants, stop, header["seed"], speed, one_line(header["title"]), one_line(header["about"])
+        )
 
     def as_document(self) -> Values:
         """The scenario with every default filled in, and no reference to another file."""

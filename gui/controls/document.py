@@ -69,7 +69,6 @@ class Document(QObject):
         if not self.may_discard():
             return False
         self.path, self.ghost, self._is_edited, self._saved_marks = path, None, False, _marks(recording)
-        self.remember(path)
         self._start(recording)
         return True
 
@@ -157,6 +156,7 @@ class Document(QObject):
         if path:
             paths = dict.fromkeys([path.resolve(), *self.recent()])
             self.settings.setValue("recent", [str(each) for each in paths][:MOST_RECENT])
+            self.changed.emit()
 
 
 def _marks(recording: Recording) -> tuple[object, ...]:

@@ -61,9 +61,13 @@ class Opening(QObject):
     def show(self, found: Recording | Lesson, path: Path) -> bool:
         own_path = None if path.is_relative_to(ROOT) else path
         if isinstance(found, Recording):
-            return self.document.open(found, own_path)
-        self.document.remember(own_path)
-        return self._lessons.open(found)
+            # Save must never write a recording over a scenario or a table that somebody wrote by hand.
+            is_open = self.document.open(found, own_path if found.fingerprint else None)
+        else:
+            is_open = self._lessons.open(found)
+        if is_open:
+            self.document.remember(own_path)
+        return is_open
 
     def _copy_lesson(self, original: Path) -> None:
         if path := self.document.save_copy(original, "Copy a lesson to edit", FILTER):

@@ -23,14 +23,14 @@ from simulation.engine.machine import record_type
 from simulation.jit import OPTIONS
 from simulation.learner import COMMON_STATE, Learner
 
-NEVER_COMPILED = ("commands", "debugger", "experiments", "reproduce", "teaching")
+COMPILED_SOURCES = ("engine/*", "learners/*", "problems/line", "events", "generator", "jit", "learner", "notes", "tree")
 _BY_TAG: dict[str, Learner] = {}
 
 
 @cache
 def _package_digest() -> bytes:
     package = Path(__file__).parents[1]
-    paths = (path for path in sorted(package.rglob("*.py")) if path.parent.name not in NEVER_COMPILED)
+    paths = sorted(path for pattern in COMPILED_SOURCES for path in package.glob(f"{pattern}.py"))
     sources = b"".join(path.read_bytes() for path in paths)
     tools = (numba.__version__, sys.version, platform.machine(), llvmlite.binding.get_host_cpu_name())
     return hashlib.sha256(sources + repr(tools).encode()).digest()

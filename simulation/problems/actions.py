@@ -9,7 +9,7 @@ import numpy as np
 from resources import bundled
 from simulation.errors import InputError
 from simulation.generator import REWARDS_STREAM, uniforms
-from simulation.notation import subscript
+from simulation.notation import one_line, subscript
 from simulation.notes import Note
 from simulation.parameters import MAX_DEPTH, Parameter, Values, check_table, count
 from simulation.problems import schedule
@@ -61,7 +61,10 @@ class Actions:
         made = all(isinstance(source, str) and source in (RANDOM, *bundled("rewards")) for source in sources)
         recipe: Values = {key: table[key] for key in ("rewards", "actions", "rewards_seed") if key in table}
         return cls(
-            rewards, tuple(names), Schedule.parse(values, len(lists), "lists of rewards"), recipe if made else None
+            rewards,
+            tuple(map(one_line, names)),
+            Schedule.parse(values, len(lists), "lists of rewards"),
+            recipe if made else None,
         )
 
     def as_table(self) -> Values:

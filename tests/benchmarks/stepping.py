@@ -1,11 +1,14 @@
 """The stepping loop, and the debugger's history."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from simulation import Run
+from simulation import Lab, Run, load
 from simulation.debugger.breakpoints import Breakpoint
 from simulation.debugger.replay import finish
 from simulation.debugger.session import Session
+from simulation.scenario import Stop
 from tests.benchmarks.baseline import plain_pursuit
 from tests.benchmarks.timing import best_of, endless_actions, row, seconds
 
@@ -26,6 +29,19 @@ def stepping():
             ours, plain = against_plain(name, actions)
             measured = f"{ours / plain:.2f}x ({ours / 1e6:.1f} M steps/s)"
             row(f"{name.upper()}, {actions} actions, against a plain transcription", measured, "2x")
+
+
+def ensembles():
+    def on(workers, scenario, runs):
+        with Lab(workers) as lab:
+            lab.ensemble(scenario, runs)
+
+    case = load("hdpa-32")
+    one, two = best_of(4, lambda: on(1, case, 5000), lambda: on(2, case, 5000))
+    row("Ensemble on two cores, against one", f"{one / two:.2f}x", "1.8x")
+    short = replace(endless_actions(64), stop=Stop(10, None, False))
+    whole, steps = best_of(4, lambda: on(1, short, 200_000), lambda: Run(short).advance(2_000_000))
+    row("Overhead of a ten-step run on 64 leaves, in steps", f"{10 * (whole - steps) / steps:.0f}", "200")
 
 
 def history():

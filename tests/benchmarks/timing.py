@@ -32,5 +32,15 @@ def switching_line(depth, name="hssl-jumps", rivals=()):
     return Scenario.parse({"environment": environment, "learner": {"name": name, "depth": depth}, "rivals": others})
 
 
-def row(what, measured, goal=""):
-    print(f"| {what} | {measured} | {goal} |", flush=True)
+_heading = []
+
+
+def row(*cells, heading=("What", "Measured", "Goal")):
+    if _heading != [heading]:
+        _heading[:] = [heading]
+        print(f"\n| {' | '.join(heading)} |\n{'|---' * len(heading)}|")
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def shown(seconds):
+    return f"{seconds:.2f} s" if seconds >= 0.995 else f"{seconds * 1e3:.{2 if seconds < 0.1 else 3}g} ms"

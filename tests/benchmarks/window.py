@@ -21,6 +21,11 @@ def wait(seconds):
     loop.exec()
 
 
+def until(condition):
+    while not condition():
+        wait(0.001)
+
+
 class PaintCounter(QObject):
     count = 0
 
@@ -37,8 +42,7 @@ def window_on(scenario, size=(1600, 900)):
         window.resize(*size)
         window.show()
         window.document.open(Recording(scenario))
-        while not window.simulator.frame:
-            wait(0.01)
+        until(lambda: window.simulator.frame)
         yield window
         window.close()
 
@@ -89,3 +93,12 @@ def window():
     with window_on(switching_line(12)) as shown:
         slow, fast = play(shown, 200)[1], play(shown, math.inf)[1]
     row("The same frame rates for jumps at depth 12", f"{fast / slow:.0%} ({fast:.0f} and {slow:.0f} a second)", "90%")
+
+
+def endurance():
+    with window_on(endless_actions(64)) as shown:
+        for minute in range(0, 21, 4):
+            play(shown, math.inf, 230 if minute else 1)
+            steps, frames = play(shown, math.inf, 8)
+            measured = f"{peak_megabytes():.0f} MB at most, {frames:.0f} frames/s, {steps / 1e6:.1f} M steps/s"
+            row(f"After {minute} minutes flat out, at step {shown.simulator.frame.now:.2g}", measured, "level")

@@ -1,0 +1,51 @@
+"""Files and spreadsheet cells that are dropped on the window, or pasted into it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QTimer, Signal
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from gui.controls.commands import Commands
+from gui.controls.opening import Opening
+from gui.panels.setup import SetupPanel
+from simulation.documents import REWARD_SUFFIXES
+
+
+class Dropping(QObject):
+    rewards_taken = Signal()
+
+    def __init__(self, window: QWidget, commands: Commands, opening: Opening, setup: SetupPanel) -> None:
+        super().__init__(window)
+        self._opening, self._setup = opening, setup
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+        commands.add(
+            "File", "paste", "Paste rewards", lambda: self.take(QGuiApplication.clipboard().mimeData()), "Ctrl+V"
+        )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent) or not (event.mimeData().hasUrls() or event.mimeData().hasText()):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.Drop:
+            self.take(event.mimeData())
+        return True
+
+    def take(self, data: QMimeData | None) -> None:
+        """After the drop has ended, since this may ask a question. A dropped plugin is not run."""
+        paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
+        if found := paths[0] if paths else data and data.text().strip("\r\n"):
+            QTimer.singleShot(0, self, lambda: self._use(found))
+
+    def _use(self, found: Path | str) -> None:
+        if isinstance(found, Path) and found.suffix.lower() not in REWARD_SUFFIXES:
+            self._opening.open(found)
+            return
+        self._setup.show_problem("actions")
+        if isinstance(found, Path):
+            self._setup.actions_form.take_file(found)
+        else:
+            self._setup.actions_form.take_text(found)
+        self._setup.apply()
+        self.rewards_taken.emit()
