@@ -1,6 +1,7 @@
 """Arguments in; the window or a command out. A command's module is imported only when it is run."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -91,6 +92,7 @@ def main(words: Sequence[str] | None = None) -> int:
     if not words or words[0] not in (*commands, "-h", "--help", "--version"):
         words.insert(0, "window")
     arguments = parser.parse_args(words)
+    gc.set_threshold(100_000)  # at its usual pace the collector takes a sixth of the start-up, and finds nothing
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise refuse Greek letters
     try:

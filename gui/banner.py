@@ -38,7 +38,10 @@ class Banner(QFrame):
     def set_look(self, look: Look) -> None:
         hid_truth, self.look, theme = self.look.hide_truth, look, look.theme
         if hid_truth != look.hide_truth:  # whatever was said may give the truth away
-            self._show(*self._story, PLAIN)
+            if self.speaker:
+                self.text.hide()
+            else:
+                self._show(*self._story, PLAIN)
         tint = {
             PLAIN: theme.paper,
             NEWS: blend(theme.paper, theme.weight, 0.13),

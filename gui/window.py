@@ -29,6 +29,7 @@ from simulation import Scenario
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 
+RACE_STORY = "One environment, and the same number of queries for each."
 TOOLS = ("new_seed", "follow", "fit", "predict", "present", "experiments")
 
 
@@ -82,6 +83,7 @@ class Window(QMainWindow):
         simulator = self.simulator
         simulator.opening.connect(self._start)
         simulator.framed.connect(self._show_frame)
+        simulator.previewed.connect(self._show_frame)
         simulator.warned.connect(
             lambda warning: self.banner.complain("This may not be the run that was saved.", warning)
         )
@@ -95,7 +97,7 @@ class Window(QMainWindow):
         self.transport.speed.changed.connect(lambda speed: setattr(self.document, "speed", speed))
         self.document.changed.connect(self._name_window)
         self.viewing.changed.connect(self._apply_look)
-        self.bench.stage.views[0].painted.connect(simulator.frame_drawn)
+        self.bench.stage.views[0].painted.connect(simulator.frame_drawn, Qt.ConnectionType.QueuedConnection)
         self.bench.stage.clicked.connect(self._take_click)
         self.arranging.changed.connect(self._apply_look)
         self.lessons.plot_chosen.connect(self.arranging.choose_plot)
@@ -134,10 +136,13 @@ class Window(QMainWindow):
     def _start(self, recording: Recording) -> None:
         scenario, speed = recording.scenario, self.transport.speed
         self.bench.start(scenario, self.document.ghost)
+        self.commands["follow"].setChecked(True)
         if scenario is not self.setup.scenario:
             self.bench.stage.setFocus()
         self.setup.load(scenario)
-        self.banner.tell_story(scenario.heading, scenario.about or scenario.learner.summary)
+        self.banner.tell_story(
+            scenario.heading, scenario.about or (RACE_STORY if scenario.is_race else scenario.learner.summary)
+        )
         speed.units = ("query", "queries") if scenario.is_race else ("step", "steps")
         speed.set_speed(speed.speed if self.document.ghost else scenario.speed)
 
@@ -153,9 +158,12 @@ class Window(QMainWindow):
         self.setWindowModified(self.document.is_unsaved)
 
     def _show_compiling(self, title: str) -> None:
-        self.bench.stage.set_notice(
-            f"Compiling {title}. This takes a few seconds, the first time only." if title else ""
-        )
+        notice = f"Compiling {title}. This takes a few seconds, the first time only." if title else ""
+        self.bench.stage.set_notice(notice)
+        if notice:
+            self.banner.announce(notice, speaker=self.simulator.compiler)
+        elif self.banner.speaker is self.simulator.compiler:
+            self.banner.dismiss()
 
     def _show_failure(self, message: str, details: str) -> None:
         def show_details() -> None:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from simulation.files import read_bytes, read_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 LINES_LOOKED_AT = 60
-Rows = list[list[str]]
+Rows = Sequence[Sequence[str]]
 _COMMA_NUMBER = re.compile(r'"?(\d+),\d+(?:[eE]-?\d+)?%?"?')
 
 
@@ -21,8 +22,11 @@ def file_rows(path: Path) -> Rows:
     if path.suffix.lower() not in WORKBOOKS:
         return text_rows(read_text(path), path.name)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)), load_merged_cells=False)
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"{path.name} is not a workbook that can be read: {error}", "rewards") from error
     numeric = [name for name, rows in sheets.items() if any(isinstance(cell, float) for row in rows for cell in row)]
@@ -40,7 +44,8 @@ def text_rows(text: str, name: str) -> Rows:
     if text.strip()[:1] + text.strip()[-1:] == "[]":  # a list as Python or TOML writes it
         text = text.strip()[1:-1]
     try:
-        return list(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True))
+        # Tuples, since the garbage collector would go through a million lists again and again.
+        return list(map(tuple, csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)))
     except csv.Error as error:
         raise InputError(f"{name} is not a table: {error}.", "rewards") from error
 

@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from simulation.jit import Record, Records
-from simulation.notes import Phase
+from simulation.notes import Phase, Role
 from simulation.parameters import Parameter, Values
 from simulation.tree import Floats, Ids
 
 Fields = tuple[tuple[Any, ...], ...]
 NodeRule = Callable[[Record, Records, int], float]
+Span = tuple[float, float, str]
+"""From, to, and a label; the one with a label is the one at work."""
 Readings = dict[str, Floats]
 
+SAMPLED = "chance of being tried"
 BEYOND = "Beyond the two publications"
 COMMON_STATE: Fields = (
     ("rng", "u8"),
@@ -68,13 +71,15 @@ class Learner:
 
     probability: NodeRule | None = None
     """The weight of a node's whole subtree. Without it, a walker's nodes show its share of time."""
-    probability_label: str = "chance of being tried"
+    probability_label: str = SAMPLED
     branch: NodeRule | None = None
     """The probability of a node given its parent, where that is more than the ratio of their weights."""
     details: Callable[[Record, Records, Ids], Readings] | None = None
     """More readings for the given nodes: estimate, trials, rewards, automata."""
     moves: Callable[[Record, Records, Callable[[float], float]], dict[int, float]] | None = None
     """A walker's next nodes and their chances, given each point's chance of the answer Right."""
+    spans: Callable[[Record], list[Span]] | None = None
+    """Stretches of the line to mark, in place of the node's interval."""
     table: tuple[tuple[str, str], ...] = ()
     """The decision table: conditions and what follows."""
     caution: Callable[[Values, Any], str] | None = None
@@ -90,6 +95,15 @@ class Learner:
     """A step takes time in proportion to the number of actions."""
 
     plugin: Plugin | None = None
+
+    @property
+    def samples_branches(self) -> bool:
+        """Whether the ratio of two siblings is a probability that it chooses by."""
+        return self.problem == "actions" and self.probability_label == SAMPLED
+
+    @property
+    def walks(self) -> bool:
+        return any(phase.role is Role.MOVE for phase in self.phases.values())
 
     def parameter(self, name: str) -> Parameter:
         return next(parameter for parameter in self.parameters if parameter.name == name)

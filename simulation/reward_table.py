@@ -30,6 +30,8 @@ def read_reward_text(text: str, name: str) -> Rewards:
 
 def _number(cell: str, percent: bool = False) -> float | None:
     """Percentages move the exponent, so that 39.34% is the very same float as 0.3934."""
+    if not percent and cell.replace(".", "", 1).isdecimal():  # the usual case, ten times quicker
+        return float(cell)
     if not (match := _NUMBER.fullmatch(cell)):
         return None
     exponent = int(match[2] or 0) - 2 * (percent or bool(match[3]))
@@ -46,16 +48,18 @@ def _counts_up(numbers: list[float]) -> bool:
 
 class _Table:
     def __init__(self, rows: Rows, name: str) -> None:
-        tidy = ((number, [cell.strip() for cell in row]) for number, row in enumerate(rows, 1))
-        kept = [(number, row) for number, row in tidy if any(row) and not re.match(r"#(\s|$)|sep=", row[0])]
+        tidy = [tuple(map(str.strip, row)) for row in rows]
         self.name, self.across = name, "row"
-        self.places, self.rows = [number for number, _ in kept], [row for _, row in kept]
+        self.places = [
+            number for number, row in enumerate(tidy, 1) if any(row) and not row[0].startswith(("# ", "sep="))
+        ]
+        self.rows = [tidy[number - 1] for number in self.places]
         numeric = [numbers for row in self.rows[:ROWS_LOOKED_AT] if (numbers := _numbers(row))]
         if not numeric:
             raise self._error("has no numbers. Give each action's chance of a reward, from 0 to 1")
         widest = max(map(len, numeric))
         if widest > len(numeric) or (widest == len(numeric) and _counts_up(numeric[0])):
-            self.rows = [list(column) for column in zip_longest(*self.rows, fillvalue="")]
+            self.rows = list(zip_longest(*self.rows, fillvalue=""))
             self.across, self.places = "column", list(range(1, len(self.rows) + 1))
 
     def _error(self, text: str, at: int | None = None) -> InputError:
@@ -77,11 +81,12 @@ class _Table:
         if start and (_is_bad_first_cell(cells[:start]) or self._is_name_without_reward(names, cells, start - 1)):
             start -= 1
         in_percent = bool(start and re.search("%|percent", cells[start - 1], re.IGNORECASE))
-        width = 1 + max(at for at, column in enumerate(columns) if any(column[max(start - 1, 0) : start + 1]))
+        top = max(start - 1, 0)
+        width = 1 + max(at for at, column in enumerate(columns) if column is cells or any(column[top : start + 1]))
         kept = [at for at in range(start, len(cells)) if any(self.rows[at])]
         for at in kept:
             row = self.rows[at]
-            if _SUMMARY.fullmatch(row[0]):
+            if row[0][:1].isalpha() and _SUMMARY.fullmatch(row[0]):
                 raise self._error(f"'{row[0]}' looks like a summary, not an action. Remove it", at)
             if len(row) > width and _numbers(row[width:]):
                 raise self._error(f"has more numbers than the {self.across}s before it", at)

@@ -7,7 +7,7 @@ import numpy as np
 from numba.core.errors import NumbaError
 
 from simulation.engine import linking
-from simulation.engine.machine import NEVER, RUN, Machine, Words
+from simulation.engine.machine import NEVER, RUN, Machine, Words, best_actions
 from simulation.engine.readings import read_nodes
 from simulation.engine.stepping import sow, take_steps
 from simulation.engine.tape import Grid, Tape, play
@@ -28,7 +28,8 @@ NO_SCRIPT = np.array([[NEVER, 0]])
 class Run:
     """The first learner of a scenario, at work in its environment."""
 
-    def __init__(self, scenario: Scenario, *, track_time: bool = True) -> None:
+    def __init__(self, scenario: Scenario, *, track_time: bool = True, compiled: bool = True) -> None:
+        self._compiled = compiled
         self.scenario = scenario
         self.learner = learner = scenario.learner
         environment, tree_size = scenario.environment, 2 << scenario.depth
@@ -43,7 +44,7 @@ class Run:
         truth = environment.truth()
         run, s, nodes, visits = self._views(memory)
         trace = np.zeros(1, TRACE)[0]
-        self.machine = Machine(run[0], s[0], nodes, visits, truth, truth.argmax(axis=1), NO_SCRIPT, trace, memory)
+        self.machine = Machine(run[0], s[0], nodes, visits, truth, best_actions(truth), NO_SCRIPT, trace, memory)
         self._clocks = memory[:2].view(np.int64)  # the run's first two fields, without a record's slow look-up
         self._tape = Tape.empty(1, Grid.empty(0, 0), 1)
         self._begin()
@@ -85,8 +86,11 @@ class Run:
         if self.learner.configure:
             self.learner.configure(self.machine.s)
 
+    def _loop(self, loop: Callable[..., Any]) -> Callable[..., Any]:
+        return linking.kernel(loop, self.learner) if self._compiled else loop
+
     def play(self, tape: Tape, watches: Records = NO_WATCHES) -> int:
-        return linking.kernel(play, self.learner)(self.machine, tape, watches)
+        return self._loop(play)(self.machine, tape, watches)
 
     @np.errstate(over="ignore")
     def interpret(self, steps: int) -> None:
@@ -129,7 +133,7 @@ class Run:
         """What the learner holds at the given nodes."""
         machine = machine or self.machine
         out = np.empty((3, len(ids)))
-        linking.kernel(read_nodes, self.learner)(machine, ids, out)
+        self._loop(read_nodes)(machine, ids, out)
         details = self.learner.details(machine.s, machine.nodes, ids) if self.learner.details else {}
         return {"value": out[0], "weight": out[1], "branch": out[2], **details}
 

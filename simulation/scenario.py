@@ -142,6 +142,13 @@ class Scenario:
     def caution(self) -> str:
         return self.learner.caution(self.values, self.environment) if self.learner.caution else ""
 
+    def is_same_case(self, other: "Scenario") -> bool:
+        """Whether the environment and the learners are the same. Seed, limits and words may differ."""
+        ours, theirs = (
+            (each.environment.as_table(), each.environment.schedule, each.entrants) for each in (self, other)
+        )
+        return ours == theirs
+
     def solos(self) -> tuple["Scenario", ...]:
         """One scenario for each learner."""
         return tuple(replace(self, entrants=(entrant,)) for entrant in self.entrants)

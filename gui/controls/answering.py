@@ -1,6 +1,6 @@
 """Being the environment: the learner asks, and the user answers."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from gui.banner import Banner
 from gui.controls.commands import Commands
@@ -13,6 +13,9 @@ from simulation.notation import point_text
 from simulation.notes import ANSWER, Note
 from simulation.problems import Actions
 
+OUTCOME_MS = 700
+"""How long the outcome of a step shows before the next question."""
+
 
 class Answering(QObject):
     def __init__(self, simulator: Simulator, commands: Commands, banner: Banner) -> None:
@@ -23,6 +26,8 @@ class Answering(QObject):
             commands.add("Debug", "answer_0", "Answer Left, or penalty", lambda: self.answer(0), "0", ","),
             commands.add("Debug", "answer_1", "Answer Right, or reward", lambda: self.answer(1), "1", "."),
         )
+        self._next = QTimer(self, singleShot=True, interval=OUTCOME_MS)
+        self._next.timeout.connect(self._pose)
         self._switched(False)
         simulator.opening.connect(self._give_up)
         simulator.direction_changed.connect(lambda direction: self._give_up() if direction else None)
@@ -33,6 +38,7 @@ class Answering(QObject):
         self.switch.setChecked(False)
 
     def _switched(self, on: bool) -> None:
+        self._next.stop()
         for action in self._answers:
             action.setEnabled(on)
         if on:
@@ -46,7 +52,8 @@ class Answering(QObject):
     def answer(self, answer: int) -> None:
         """With no question on show, either key brings up the next."""
         if self.simulator.frame and _question(self.simulator.frame):
-            self.simulator.do(Task(lambda session: session.answer(answer)))
+            self._next.stop()
+            self.simulator.do(Task(lambda session: session.answer(answer), then=lambda _: self._next.start()))
         else:
             self._pose()
 
@@ -57,9 +64,7 @@ class Answering(QObject):
         environment, question = lane.scenario.environment, _question(frame)
         if not question:
             said = " ".join(text for _, text in narration.story(lane)[-2:])
-            self.banner.announce(
-                "You are the environment.", said, [("Next question (0 or 1)", self._pose), stop], speaker=self
-            )
+            self.banner.announce("You are the environment.", said, [("Next question", self._pose), stop], speaker=self)
             return
         if isinstance(environment, Actions):
             asked, names = (

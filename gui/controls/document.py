@@ -77,7 +77,8 @@ class Document(QObject):
         old, frame = self.recording, self.simulator.frame
         if (old.interventions or old.bookmarks) and not self.may_discard():
             return False
-        same_problem = scenario.environment.kind == old.scenario.environment.kind
+        sizes = {getattr(each.environment, "count", "line") for each in (scenario, old.scenario)}
+        same_problem = len(sizes) == 1
         self.ghost = (frame if frame and frame.frontier else self.ghost) if same_problem else None
         kept = tuple(
             each

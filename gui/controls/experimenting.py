@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QStackedWidget
 from gui.controls.commands import Commands
 from gui.controls.document import Document
 from gui.look import Look
+from gui.thread.worker import Task
 from simulation.debugger.recording import Recording
+from simulation.debugger.session import Session
 
 if TYPE_CHECKING:
     from gui.experiments.page import ExperimentsPage
@@ -48,6 +50,7 @@ class Experimenting(QObject):
         is_edit = run.scenario.entrants != self.document.scenario.entrants
         if self.document.restart(run.scenario, is_edit=is_edit, at=run.at, focus=run.focus):
             self.leave()
+            self.document.simulator.do(Task(Session.halt_here, then=self.document.simulator.halted.emit))
 
     def set_look(self, look: Look) -> None:
         self._look = look

@@ -99,8 +99,12 @@ class Transport(QToolBar):
 
     def go(self, action: Callable[[Session], Any], label: str = "Replaying", supersedes: str = "") -> None:
         """Do something that moves through the run. If it ends in a Halt, that is reported."""
-        self.banner.dismiss()
+        self._dismiss()
         self.simulator.do(Task(action, label, self.report, supersedes=supersedes))
+
+    def _dismiss(self) -> None:
+        if self.banner.speaker is not self.simulator.compiler:
+            self.banner.dismiss()
 
     def seek(self, moment: int) -> None:
         self.go(lambda session: session.seek(moment), supersedes="seek")
@@ -117,7 +121,7 @@ class Transport(QToolBar):
     def _direction_changed(self, direction: int) -> None:
         self.set_look(self.look)
         if direction:
-            self.banner.dismiss()
+            self._dismiss()
 
     def _show_progress(self, label: str, fraction: float) -> None:
         self._busy.setVisible(bool(label))

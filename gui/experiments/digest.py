@@ -8,7 +8,7 @@ from simulation.experiments.ensemble import Curve, Ensemble
 from simulation.jit import Records
 from simulation.tree import Floats
 
-MOST_DOTS, MOST_MISSES = 1200, 300
+MOST_DOTS, MOST_MISSES = 1200, 600
 QUANTILES = np.linspace(0, 1, 201)
 
 
@@ -26,7 +26,7 @@ class Digest(NamedTuple):
     share_measured: float
     dots: Records
     misses: Records
-    """Runs that converged wrongly, or not at all."""
+    """Runs that converged wrongly, or not at all. Like `dots`, an even sample where there are too many."""
 
 
 def digest(ensemble: Ensemble, measure: str) -> Digest | None:
@@ -47,5 +47,5 @@ def digest(ensemble: Ensemble, measure: str) -> Digest | None:
         (edges, 100 * counts / len(outcomes)),
         len(measured) / len(outcomes),
         outcomes[hits[:: len(hits) // MOST_DOTS + 1]],
-        outcomes[misses[:MOST_MISSES]],
+        outcomes[misses[:: len(misses) // MOST_MISSES + 1]],
     )

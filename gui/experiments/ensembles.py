@@ -131,9 +131,12 @@ class Ensembles(Mode):
                 "x",
                 11,
             )
+        is_sample = any(len(each.dots) + len(each.misses) < each.runs for each in digests.values())
         has_misses = any(len(each.misses) for each in digests.values())
+        self.worst.setText("Open a run that failed" if has_misses else "Open the worst run")
         self.scatter.set_heading(
-            f"{NAMES[measure]}, by run", [("✖", theme.ink, "wrong, or not converged")] * has_misses
+            f"{NAMES[measure]}, by run" + " (a sample)" * is_sample,
+            [("✖", theme.ink, "wrong, or not converged")] * has_misses,
         )
         self.scatter.set_axis("bottom", 0, max(each.runs for each in digests.values()) + 1, whole=True)
         self.scatter.set_axis("left", low, high)

@@ -27,7 +27,7 @@ class Mode(QWidget):
         self.result: Any = None
         self.ensembles: Sequence[Ensemble] = ()
         """What Export writes."""
-        self.source = ""
+        self.source: Scenario | None = None
         """What the result is of, since Setup may have changed since."""
         self._parameters, self.form = parameters, Form(parameters, across=True)
 

@@ -47,6 +47,7 @@ class ExperimentsPage(QWidget):
             widgets.label(role="error"),
             widgets.label(role="note"),
         )
+        self.staleness = widgets.label(role="error")
         self._lay_out()
         self.tabs.currentChanged.connect(self._refresh)
         self.runner.progressed.connect(self._show_progress)
@@ -74,7 +75,12 @@ class ExperimentsPage(QWidget):
         line = widgets.row(self.progress, self.status)
         line.setStretch(1, 1)
         bar = widgets.column(
-            widgets.row(self.tabs, None, self.scheduler, self.export), controls, line, self.complaint, margin=8
+            widgets.row(self.tabs, None, self.scheduler, self.export),
+            controls,
+            line,
+            self.complaint,
+            self.staleness,
+            margin=8,
         )
         layout = widgets.column(bar, self._results, spacing=0)
         layout.setStretch(1, 1)
@@ -89,6 +95,7 @@ class ExperimentsPage(QWidget):
         self.scenario = scenario
         for mode in self.modes:
             mode.adopt(scenario)
+        self._refresh()
 
     def set_look(self, look: Look) -> None:
         for mode in self.modes:
@@ -103,7 +110,13 @@ class ExperimentsPage(QWidget):
         self.progress.setVisible(bool(self.working))
         self.export.setEnabled(bool(self.mode.ensembles) and not self.working)
         if not self.working:
-            self.status.setText("" if self.mode.result is None else self.mode.source)
+            self.status.setText("" if self.mode.result is None else self.mode.about)
+        source = self.mode.source if self.mode.result is not None else None
+        is_stale = source and self.scenario and not source.is_same_case(self.scenario)
+        widgets.show_text(
+            self.staleness,
+            f"These results are for an earlier setup ({source.heading}). Run again." if source and is_stale else "",
+        )
 
     def run_or_cancel(self) -> None:
         if self.working:
@@ -118,7 +131,7 @@ class ExperimentsPage(QWidget):
             return
         if job:
             is_own = not isinstance(mode, Reproducing)
-            mode.source = f"{scenario.heading}, from seed {scenario.seed}. {mode.about}" if is_own else ""
+            mode.source = scenario if is_own else None
             mode.result, mode.ensembles = None, ()
             learners = (
                 [entrant.learner for entrant in scenario.entrants]

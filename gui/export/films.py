@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 from PySide6.QtGui import QColor, QImage
 
 from gui.export.figure import Figure
@@ -24,7 +23,7 @@ FRAMES_A_SECOND = 25
 LONGEST_SECONDS = 600
 MOST_GIF_PIXELS = 600_000_000
 """A GIF is put together in memory."""
-Pictures = Iterator[Image.Image]
+Pictures = Iterator[np.ndarray]
 
 
 def frame_count(figure: Figure, path: Path, ticks: int, speed: float) -> int:
@@ -62,12 +61,11 @@ def _pictures(figure: Figure, session: Session, end: int, frames: int) -> Pictur
         progress = 1.0 if per_frame > 0.5 or session.scenario.is_race else min((moment - session.now + 1) / 0.8, 1)
         frame = figure.take(camera, 1 / FRAMES_A_SECOND if index else math.inf)
         image = to_image(figure, frame, progress).convertToFormat(QImage.Format.Format_RGB888)
-        yield Image.frombytes(
-            "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "RGB", image.bytesPerLine()
-        )
+        lines = np.array(image.constBits()).reshape(image.height(), image.bytesPerLine())
+        yield lines[:, : 3 * image.width()].reshape(image.height(), image.width(), 3)
 
 
-def _palette(theme: Theme) -> Image.Image:
+def _palette(theme: Theme) -> list[int]:
     """One palette for the whole film, so that colours do not flicker: every ink fading into the paper."""
     inks = (theme.ink, theme.muted, theme.weight, theme.active, theme.pursuit, theme.jump, theme.wrong)
     fades = [blend(theme.paper, ink, step / 22) for ink in inks for step in range(2, 23)]
@@ -77,15 +75,16 @@ def _palette(theme: Theme) -> Image.Image:
         for step in range(1, 6)
     ]
     names = [theme.paper, theme.faint, blend(theme.paper, theme.faint, 0.25), *fades, *on_nodes]
-    palette = Image.new("P", (1, 1))
-    palette.putpalette([part for ink in map(QColor, names) for part in (ink.red(), ink.green(), ink.blue())])
-    return palette
+    return [part for ink in map(QColor, names) for part in (ink.red(), ink.green(), ink.blue())]
 
 
 def _gif(pictures: Pictures, figure: Figure, path: Path, source: str) -> Iterator[None]:
-    palette, frames = _palette(figure.look.theme), []
+    from PIL import Image  # like av below, only when needed: the window starts sooner
+
+    palette, frames = Image.new("P", (1, 1)), []
+    palette.putpalette(_palette(figure.look.theme))
     for picture in pictures:
-        frames.append(picture.quantize(palette=palette, dither=Image.Dither.NONE))
+        frames.append(Image.fromarray(picture).quantize(palette=palette, dither=Image.Dither.NONE))
         yield
     durations = [1000 // FRAMES_A_SECOND] * (len(frames) - 1) + [1000]
     options = {"save_all": True, "append_images": frames[1:], "duration": durations, "loop": 0, "comment": source}
@@ -105,7 +104,7 @@ def _mp4(pictures: Pictures, figure: Figure, path: Path, source: str) -> Iterato
         width, height = figure.size.width() // 2 * 2, figure.size.height() // 2 * 2  # H.264 wants even sizes
         stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
         for picture in pictures:
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture)[:height, :width], "rgb24")))
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture[:height, :width], "rgb24")))
             yield
         container.mux(stream.encode())
 

@@ -14,7 +14,7 @@ from gui.panels.fields import Form, mark_wrong
 from gui.panels.line_form import USUAL_SWITCH
 from resources import bundled
 from simulation.parameters import Values
-from simulation.problems import schedule
+from simulation.problems import Actions, Environment, schedule
 from simulation.problems.actions import ACTIONS, RANDOM, REWARDS_SEED
 from simulation.reward_table import read_reward_text
 
@@ -65,9 +65,11 @@ class ActionsForm(QWidget):
         super().__init__()
         self._kept: Values = {}  # rewards too many to type, or a file's name
         self.source = widgets.combo("Source of rewards")
-        self.box = _RewardsBox()
+        self.current: Environment | None = None
+        """Typing starts from its rewards."""
+        self.box, self._hint = _RewardsBox(), widgets.label("Type or paste, then press Enter.", "note")
         self.form = Form((ACTIONS, REWARDS_SEED, *schedule.PARAMETERS))
-        self.setLayout(widgets.column(self.source, self.box, self.form))
+        self.setLayout(widgets.column(self.source, self.box, self._hint, self.form))
         self.source.activated.connect(self._source_chosen)
         self.box.edited.connect(self.edited)
         self.form.edited.connect(self.edited)
@@ -122,8 +124,9 @@ class ActionsForm(QWidget):
         else:
             self._chosen = chosen
             self.form.set_values({"switch_every": USUAL_SWITCH, "actions": 64 if chosen == RANDOM else None})
-            if chosen == TYPED and not self.box.toPlainText().strip():
-                self.box.setPlainText("0.3 0.8 0.5 0.6")
+            if chosen == TYPED:
+                rewards = self.current.rewards[0] if isinstance(self.current, Actions) else ()
+                self.box.setPlainText("  ".join(map(str, rewards)) if 0 < len(rewards) <= MOST_TYPED else "0.3 0.8 0.5")
         self.edited.emit()
 
     def _typed_lists(self) -> list[str]:
@@ -133,6 +136,7 @@ class ActionsForm(QWidget):
         chosen, kept = self._chosen, self._kept.get("rewards")
         kept_lists = kept if chosen == KEPT and isinstance(kept, list) and isinstance(kept[0], list | str) else []
         self.box.setVisible(chosen == TYPED)
+        self._hint.setVisible(chosen == TYPED)
         self.form.show_field("actions", chosen != TYPED)
         self.form.show_field(
             "rewards_seed", RANDOM in (chosen, *(each for each in kept_lists if isinstance(each, str)))

@@ -15,7 +15,7 @@ from simulation.learner import Learner
 from simulation.learners import LEARNERS
 from simulation.parameters import Values
 from simulation.problems import PROBLEMS
-from simulation.scenario import MAX_LEARNERS, SEED, STOP, Entrant
+from simulation.scenario import MAX_LEARNERS, SEED, STOP
 
 FIRST_LEARNER = {"actions": {"name": "hdpa", "delta": 0.0011}, "line": {"name": "hssl", "depth": 6}}
 
@@ -41,8 +41,9 @@ class SetupPanel(QWidget):
             *(widgets.label("Randomness", "heading"), self.seed_form, None),
         )
         body.setContentsMargins(10, 2, 10, 10)
-        self.error.setMargin(10)
-        self.setLayout(widgets.column(widgets.scrolling(widgets.holder(body)), self.error, spacing=0))
+        body.addWidget(self.error)
+        self._body, self._area = body, widgets.scrolling(widgets.holder(body))
+        self.setLayout(widgets.column(self._area))
         self.setMinimumWidth(232)
         self.problem.activated.connect(self._problem_chosen)
         for form in (self.actions_form, self.line_form, self.stop_form, self.seed_form):
@@ -61,6 +62,7 @@ class SetupPanel(QWidget):
             self.stop_form.set_values(document["stop"])
             self.seed_form.set_values(document)
         self.scenario = scenario
+        self.actions_form.current = scenario.environment
         self._report(None)
         widgets.show_text(
             self.caution, "\n".join(dict.fromkeys(filter(None, (solo.caution for solo in scenario.solos()))))
@@ -101,7 +103,8 @@ class SetupPanel(QWidget):
         names = [name for name, learner in LEARNERS.items() if learner.problem == self.problem.currentData()]
         rival = next((name for name in names if name not in racing), names[0])
         self._set_learners([*tables, {"name": rival, **self.learner_forms[0].shared_values()}])
-        widgets.choose(self.line_form.fields["switch_unit"], "queries")  # type: ignore[arg-type]
+        if self._environment_form is self.line_form:
+            widgets.choose(self.line_form.fields["switch_unit"], "queries")  # type: ignore[arg-type]
         self.apply()
 
     def _remove(self, removed: LearnerForm) -> None:
@@ -122,7 +125,7 @@ class SetupPanel(QWidget):
         self._report(None)
         for form, entrant in zip(self.learner_forms, scenario.entrants, strict=True):
             form.form.show_defaults(entrant.values)
-        if _essence(scenario) != _essence(old):
+        if not scenario.is_same_case(old):
             # The old title and its story may no longer be true.
             self.scenario = replace(scenario, speed=old.speed)
             self.edited.emit(self.scenario)
@@ -131,17 +134,15 @@ class SetupPanel(QWidget):
             self.edited.emit(self.scenario)
 
     def _report(self, error: InputError | None) -> None:
-        widgets.show_text(self.error, str(error or ""))
-        forms: tuple[Form | ActionsForm, ...] = (
-            self.actions_form,
-            self.line_form,
-            self.stop_form,
-            self.seed_form,
-            *(each.form for each in self.learner_forms),
-        )
+        """The message goes under the part that has the field at fault."""
+        field, learners = error.field if error else "", [each.form for each in self.learner_forms]
+        forms: list[Form | ActionsForm] = [self.actions_form, self.line_form, self.stop_form, self.seed_form, *learners]
         for form in forms:
-            form.blame(error.field if error else "")
-
-
-def _essence(scenario: Scenario) -> tuple[Values, object, tuple[Entrant, ...]]:
-    return scenario.environment.as_table(), scenario.environment.schedule, scenario.entrants
+            form.blame(field)
+        parts = [(self.stop_form, [self.stop_form]), (self.seed_form, [self.seed_form]), (self.caution, learners)]
+        above = next((part for part, own in parts if any(field in form.fields for form in own)), self.line_form)
+        self._body.removeWidget(self.error)
+        self._body.insertWidget(self._body.indexOf(above) + 1, self.error)
+        widgets.show_text(self.error, str(error or ""))
+        if error:
+            self._area.ensureWidgetVisible(self.error)

@@ -54,5 +54,6 @@ class StartPage(QListWidget):
             item.setToolTip(widgets.plain_tip(str(path)))
 
     def _choose(self, item: QListWidgetItem) -> None:
+        self.clearSelection()
         if item.data(PATH):
             self.chosen.emit(Path(item.data(PATH)))

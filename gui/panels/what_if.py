@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 from gui import widgets
 from gui.panels.fields import Form
 from simulation import InputError
+from simulation.debugger.interventions import Intervention
 from simulation.debugger.snapshot import Frame
 from simulation.parameters import Parameter, Values
 from simulation.problems import line
@@ -30,6 +31,7 @@ class WhatIfPanel(QWidget):
         self._frame: Frame | None = None
         self._parameters: tuple[Parameter, ...] = ()
         self._values: Values = {}
+        self._listed: tuple[Intervention, ...] = ()
         self._hint, self.error = widgets.label(role="note"), widgets.label(role="error")
         self.form = Form()
         self.list = widgets.named(QListWidget(), "Interventions")
@@ -63,13 +65,12 @@ class WhatIfPanel(QWidget):
         if values != self._values and not is_typing:
             self._values = values
             self.form.set_values(values)
-        self._hint.setText(HINTS[problem])
-        self.list.setHidden(hide_truth)
-        if not old or old.interventions != frame.interventions:
+        self._hint.setText("Change the run from this moment on." if hide_truth else HINTS[problem])
+        listed = () if hide_truth else frame.interventions
+        if not old or listed != self._listed:
+            self._listed = listed
             self.list.clear()
-            self.list.addItems(
-                [f"{frame.unit} {each.at:,}: {each.describe()}" for each in frame.interventions[-MOST_LISTED:]]
-            )
+            self.list.addItems([f"{frame.unit} {each.at:,}: {each.describe()}" for each in listed[-MOST_LISTED:]])
             self.list.scrollToBottom()
 
     def _apply(self) -> None:

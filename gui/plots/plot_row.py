@@ -1,7 +1,7 @@
 """The three plots that go with a problem, or the one that a lecturer has picked."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import widgets
 from gui.look import Look
@@ -19,6 +19,7 @@ class PlotRow(QWidget):
         self.setLayout(widgets.row(*self.plots, spacing=0))
         self.setMinimumHeight(110)
         for plot in self.plots:
+            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)  # so that they share evenly
             plot.picked.connect(self.picked)
 
     def start(self, problem: str, ghost: Frame | None) -> None:

@@ -65,12 +65,14 @@ def _draw_names(canvas: Canvas, scene: Scene, shown: np.ndarray, y: float) -> No
     environment, first_leaf = snapshot.scenario.environment, 1 << layout.depth
     assert isinstance(environment, Actions)
     best = 0 if canvas.look.hide_truth else first_leaf + snapshot.truth.best_action
+    tied = shown & (layout.ids >= first_leaf) & (scene.reading("truth") == snapshot.readings["truth"][0])
+    ties = layout.ids[tied].tolist() if best else []
     taken: list[tuple[float, float]] = []
 
     def name(leaf: int, x: float, room: float, ink: str, bold: bool) -> None:
         action = position(leaf) - 1
         own = environment.names[action] if environment.names and room > 30 * canvas.scale else ""
-        text = "★" * (leaf == best) + (canvas.elide(own, room, 10, bold) if own else str(action + 1))
+        text = "★" * (leaf == best or leaf in ties) + (canvas.elide(own, room, 10, bold) if own else str(action + 1))
         half = canvas.width_of(text, 10, bold) / 2 + 2 * canvas.scale
         if layout.left <= x <= layout.area.right() and all(abs(x - at) >= half + reach for at, reach in taken):
             taken.append((x, half))
@@ -83,5 +85,5 @@ def _draw_names(canvas: Canvas, scene: Scene, shown: np.ndarray, y: float) -> No
             name(leaf, layout.x_of(point_in(leaf, 0.5)), max(widest, 90 * canvas.scale), ink, True)
     every = 1 if widest > 8 * canvas.scale else 4
     for leaf, x, span in zip(*(each[leaves].tolist() for each in (layout.ids, layout.x, layout.spans)), strict=True):
-        if position(leaf) % every == 0:
+        if position(leaf) % every == 0 or leaf in ties:
             name(leaf, x, span - 6 * canvas.scale, theme.muted, False)

@@ -223,10 +223,13 @@ class Canvas:
         s = self.scale
         self.polygon([tip, tip + QPointF(-6 * s, 10 * s), tip + QPointF(6 * s, 10 * s)], self.theme.ink)
 
-    def arrow(self, path: QPainterPath, ink: str, width: float, grown: float = 1, margin: float = 0) -> None:
-        """A curve with a head, drawn as far as it has grown, and ending `margin` pixels short of its goal."""
-        end = min(grown, 1 - min(margin / max(path.length(), 1), 0.4))
-        points = [path.pointAtPercent(end * at / 18) for at in range(19)]
+    def arrow(
+        self, path: QPainterPath, ink: str, width: float, grown: float = 1, margins: tuple[float, float] = (0, 0)
+    ) -> None:
+        """A curve with a head, drawn as far as it has grown, and keeping some pixels clear of either end."""
+        start, short = (min(margin / max(path.length(), 1), 0.4) for margin in margins)
+        end = min(max(grown, start), 1 - short)
+        points = [path.pointAtPercent(start + (end - start) * at / 18) for at in range(19)]
         heading = math.radians(path.angleAtPercent(max(end - 0.02, 0)))
         size = (4 + 1.8 * width) * self.scale
         wings = [

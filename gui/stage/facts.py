@@ -19,11 +19,11 @@ def node_title(snapshot: Snapshot, node: int) -> str:
 def node_facts(snapshot: Snapshot, node: int, hide_truth: bool, *, before: bool = False) -> dict[str, str]:
     scenario = snapshot.scenario
     found: dict[str, Any] = snapshot.at(node, snapshot.before if before else None)
-    is_actions, is_leaf = scenario.environment.kind == "actions", bool(node >> scenario.depth)
+    is_leaf = bool(node >> scenario.depth)
     names = {
         "value": value_name(scenario.learner),
         "weight": "with its subtree" if not scenario.learner.probability and not is_leaf else "",
-        "branch": "branch probability" if is_actions and node != ROOT else "",
+        "branch": "branch probability" if scenario.learner.samples_branches and node != ROOT else "",
         "estimate": "estimate d" if is_leaf else "best estimate below",
         "truth": "" if hide_truth else "true reward" if is_leaf else "best true reward below",
     }

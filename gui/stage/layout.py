@@ -106,6 +106,9 @@ class Layout:
     def ticks(self) -> list[tuple[float, str]]:
         """At even distances on screen, the shortest decimal nearby."""
         slots = max(int(self.width / ((46 + 2.6 * self.depth) * self.scale)), 1)
+        if not self.lens.is_stretched and self.lens.zoom == 1:
+            parts = min(1 << (slots.bit_length() - 1), 8)  # where the tree splits
+            return [(self.x_of(at / parts), f"{at / parts:g}") for at in range(parts + 1)]
         centres = np.arange(slots + 1) / slots
         lows, highs = self.lens.back(centres - 0.16 / slots), self.lens.back(centres + 0.16 / slots)
         ticks = []

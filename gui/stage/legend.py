@@ -53,7 +53,11 @@ def entries(frame: Frame, hide_truth: bool) -> list[tuple[Swatch, str]]:
     found: list[tuple[object, Swatch, str]] = [(True, _shades, values)]
     if isinstance(environment, Actions):
         found += [
-            (True, lambda c, at: c.text(at.x(), at.y(), "0.50", c.theme.weight), "branch probability"),
+            (
+                any(each.samples_branches for each in learners),
+                lambda c, at: c.text(at.x(), at.y(), "0.50", c.theme.weight),
+                "branch probability",
+            ),
             (True, lambda c, at: c.stroke(_dash(c, at), c.theme.active, 3, DASHED), "sampled"),
             (emits(PURSUED_CHANGED), lambda c, at: c.stroke(_dash(c, at), pursued_ink(c), 10), "pursued"),
             (True, lambda c, at: c.outcome(at, True, 7), "reward"),
@@ -63,7 +67,7 @@ def entries(frame: Frame, hide_truth: bool) -> list[tuple[Swatch, str]]:
             (environment.count < 2**environment.depth, lambda c, at: c.disc(at, 6 * c.scale, c.theme.faint), "padding"),
         ]
     else:
-        walks = any(learner.moves for learner in learners)
+        walks = any(learner.walks for learner in learners)
         found += [
             (True, lambda c, at: c.disc(at, 5.5 * c.scale, None, c.theme.active, 3), "walker" if walks else "estimate"),
             (walks, lambda c, at: c.stroke(_dash(c, at), blend(c.theme.paper, c.theme.active, 0.7), 4), "trail"),

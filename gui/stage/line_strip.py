@@ -33,10 +33,13 @@ def draw(canvas: Canvas, scene: Scene) -> None:
     def in_view(point: float) -> float:
         return min(max(layout.x_of(point), left), right)
 
-    start, end = in_view(point_in(snapshot.node, 0)), in_view(point_in(snapshot.node, 1))
-    canvas.painter.fillRect(
-        QRectF(start, y - 4 * scale, max(end - start, 1), 8 * scale), blend(theme.paper, theme.active, 0.45)
-    )
+    for low, high, text in snapshot.spans or [(point_in(snapshot.node, 0), point_in(snapshot.node, 1), "")]:
+        start, end, is_idle = in_view(low), in_view(high), bool(snapshot.spans) and not text
+        band = QRectF(start + 1, y - 4 * scale, max(end - start - 2, 1), 8 * scale)
+        canvas.boxes([band], blend(theme.paper, theme.active, 0.2 if is_idle else 0.5))
+        if text:
+            half = canvas.width_of(text, 10) / 2
+            canvas.text(min(max((start + end) / 2, left + half), right - half), y - 36 * scale, text, theme.ink, 10)
     if layout.lens.is_stretched or layout.lens.zoom > 1:
         _draw_true_scale(canvas, scene, y + 28 * scale)
     canvas.lines([QLineF(left, y, right, y), *(QLineF(x, y, x, y + 4 * scale) for x, _ in layout.ticks)], theme.muted)
@@ -44,7 +47,10 @@ def draw(canvas: Canvas, scene: Scene) -> None:
     label = QRectF()
     if not canvas.look.hide_truth:
         x, text = in_view(snapshot.truth.target), f"target {snapshot.truth.target:.10g}"
-        canvas.target(QPointF(x, y + 2 * scale))
+        if x == layout.x_of(snapshot.truth.target):
+            canvas.target(QPointF(x, y + 2 * scale))
+        else:
+            text = f"◀ {text}" if x == left else f"{text} ▶"
         label = canvas.tag_box(x, y + 20 * scale, text, bold=True)
         label.moveLeft(min(max(label.left(), layout.rect.left()), layout.rect.right() - label.width()))
         canvas.tag(label, text, theme.ink, bold=True)

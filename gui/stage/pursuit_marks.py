@@ -65,6 +65,10 @@ def draw_over(canvas: Canvas, scene: Scene) -> None:
         touched = {Role.UPDATE: [current.node], Role.CARRY: path_to(current.node)}.get(snapshot.role(current), [])  # type: ignore[arg-type]
         for node in touched[::-1][: int(scene.progress * len(touched)) + 1]:
             canvas.disc(layout.place(node), max(layout.radius(node), 3 * scale) + 5 * scale, None, theme.pursuit, 2.5)
+    if snapshot.node and "memory" in (held := snapshot.at(snapshot.node)):
+        text, leaf = f"depth {held['memory']:.0f} in memory", layout.place(snapshot.node)
+        box = canvas.tag_box(leaf.x(), leaf.y() - layout.radius(snapshot.node) - 14 * scale, text, bold=True)
+        canvas.tag(box, text, theme.pursuit, bold=True)
     _draw_numbers(canvas, scene)
 
 
@@ -76,6 +80,7 @@ def _draw_numbers(canvas: Canvas, scene: Scene) -> None:
     above_x, above_y, branches = layout.x[layout.parents], layout.y[layout.parents], scene.reading("branch")
     is_long = np.hypot(layout.x - above_x, layout.y - above_y) > 2 * layout.radii + 32 * scale
     shown = in_view & is_long & (layout.spans >= room) & (layout.spans[layout.parents] >= 2.6 * room) & (branches >= 0)
+    shown &= scene.snapshot.scenario.learner.samples_branches
     for x, y, branch in zip(
         *(each[shown].tolist() for each in ((layout.x + above_x) / 2, (layout.y + above_y) / 2, branches)), strict=True
     ):
@@ -96,8 +101,10 @@ def draw_side(canvas: Canvas, scene: Scene) -> None:
     """The pursued path's probability at every level, however fine the tree is there."""
     layout, theme = scene.layout, canvas.theme
     x = layout.area.right() + 16 * canvas.scale
+    if not scene.snapshot.scenario.learner.samples_branches:
+        return
     if scene.branch:
-        canvas.text(x, layout.y_of(0), "pursued", theme.pursuit, 11, LEFT, True)
+        canvas.text(x, layout.y_of(0), "p pursued", theme.pursuit, 10, LEFT, True)
     if layout.row >= 11 * canvas.scale:
         for at, branch in enumerate(scene.snapshot.reading("branch", scene.branch[1:]).tolist(), 1):
             canvas.text(x, layout.y_of(at), precise(branch), theme.ink, 11, LEFT)

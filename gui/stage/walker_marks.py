@@ -18,7 +18,7 @@ TRAIL = 12
 
 def _moves_made(scene: Scene) -> list[tuple[int, int]]:
     nodes = scene.snapshot.recent["node"][-TRAIL - 1 :].tolist()
-    return list(pairwise(nodes))
+    return list(pairwise(nodes)) if scene.snapshot.scenario.learner.walks else []
 
 
 def _is_edge(origin: int, goal: int) -> bool:
@@ -79,7 +79,7 @@ def draw_over(canvas: Canvas, scene: Scene) -> None:
     moves, progress = _moves_made(scene), _latest_progress(scene)
     ages = {move: age for age, move in zip(range(len(moves) - 1, -1, -1), moves, strict=True) if _is_jump(*move)}
     for (origin, goal), age in sorted(ages.items(), key=lambda item: -item[1]):
-        ink, margin = _faded(canvas, theme.jump, age), layout.radius(goal) + 4 * scale
+        ink, margin = _faded(canvas, theme.jump, age), (layout.radius(origin), layout.radius(goal) + 6 * scale)
         canvas.arrow(_route(scene, origin, goal), ink, round(3.2 - 0.12 * age, 1), progress if age == 0 else 1, margin)
     is_moving = progress < 1 and moves and moves[-1][0] != moves[-1][1]
     centre = _route(scene, *moves[-1]).pointAtPercent(progress) if is_moving else layout.place(node)
@@ -106,7 +106,7 @@ def _draw_chances(canvas: Canvas, scene: Scene, centre: QPointF, reach: float) -
         places = [
             (centre.x() + side * (reach + 2), centre.y() + up, side < 0)
             for up in (lift, -16 * scale)
-            for side in (way, -way)
+            for side in ((way, -way) if rise > 0 or goal == node else (way,))
         ]
         boxes = [canvas.tag_box(x, y, text, align=align, bold=True) for x, y, align in places]
         if goal != node:
@@ -140,5 +140,5 @@ def draw_side(canvas: Canvas, scene: Scene) -> None:
             continue
         if has_automata:
             canvas.automata(QPointF(right - 13 * scale, y), found, 4.6 * scale)
-        else:
+        elif found:
             canvas.text(right, y, percent(found), theme.weight, size, RIGHT)

@@ -4,24 +4,44 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from gui.thread.compiler import Compiler
 from gui.thread.stuck import STUCK_SECONDS, abandon
 from gui.thread.worker import Task, Worker
+from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
+from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Frame
 from simulation.tree import Ids
 
 UNSEEN_FRAME_MS = 50
 """A window that is hidden draws nothing, and takes frames this far apart."""
+PREVIEW_MS, PREVIEWED_DEPTH = 500, 12
 Command = Callable[[Worker], None]
+
+
+def _preview(recording: Recording) -> Frame | None:
+    """The rules run as plain Python too, which for a small tree at its start is quicker than loading numba's cache."""
+    scenario = recording.scenario
+    if (
+        recording.at
+        or scenario.is_race
+        or scenario.plugins
+        or scenario.depth > PREVIEWED_DEPTH
+        or scenario.learner.visits_every_action
+    ):
+        return None
+    return Camera(Session(scenario, compiled=False)).take([np.arange(1, 128)])
 
 
 class Simulator(QObject):
     opening = Signal(object)
     """A recording is about to replace the run."""
     framed = Signal(object)
+    previewed = Signal(object)
+    """A picture of the start, made before any compiled code is loaded."""
     direction_changed = Signal(int)
     halted = Signal(object)
     warned = Signal(str)
@@ -36,8 +56,9 @@ class Simulator(QObject):
         self.direction = 0
         self.compiler = Compiler(self)
         self._serial = 0
+        self._after_preview: Callable[[], None] | None = None
         self._held: list[Command] | None = None  # commands given while the learner compiles
-        self._undrawn = QTimer(self, singleShot=True, interval=UNSEEN_FRAME_MS)
+        self._undrawn = QTimer(self, singleShot=True)
         self._undrawn.timeout.connect(self._release)
         self._watchdog = QTimer(self, interval=500)
         self._watchdog.timeout.connect(self._check_progress)
@@ -81,7 +102,14 @@ class Simulator(QObject):
             for command in held:
                 self._send(command)
 
-        self.compiler.prepare((entrant.learner for entrant in recording.scenario.entrants), start)
+        learners = [entrant.learner for entrant in recording.scenario.entrants]
+        if serial == 1 and (preview := _preview(recording)):
+            self.previewed.emit(preview)
+            self._after_preview = lambda: self.compiler.prepare(learners, start)
+            self._undrawn.start(PREVIEW_MS)
+        else:
+            self._after_preview = None
+            self.compiler.prepare(learners, start)
 
     def do(self, task: Task) -> None:
         self._send(lambda worker: worker.add(task))
@@ -101,6 +129,7 @@ class Simulator(QObject):
         self._send(Worker.cancel)
 
     def shut_down(self) -> None:
+        self._after_preview = None
         self.compiler.stop()
         if self._thread.isRunning():
             self._serial += 1
@@ -132,7 +161,7 @@ class Simulator(QObject):
     def _receive(
         self, serial: int, frame: Frame, direction: int, results: list[tuple[Callable[..., None], Any]]
     ) -> None:
-        self._undrawn.start()
+        self._undrawn.start(UNSEEN_FRAME_MS)
         if serial != self._serial:
             return
         self.frame = frame
@@ -147,6 +176,9 @@ class Simulator(QObject):
             self._release()
 
     def _release(self) -> None:
+        then, self._after_preview = self._after_preview, None
+        if then:
+            then()
         self.worker.drawn.set()
         self._commanded.emit(lambda worker: None)  # wakes a worker that was holding a frame back
 

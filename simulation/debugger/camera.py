@@ -8,7 +8,7 @@ import numpy as np
 from simulation.debugger.replay import Replay, finish
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Convergence, Frame, Snapshot, Truth
-from simulation.learner import Readings
+from simulation.learner import Readings, Span
 from simulation.notes import ANSWER, Note
 from simulation.problems.line import P_COLUMN, TARGET_COLUMN
 from simulation.tree import ROOT, Floats, Ids, fold_up
@@ -26,6 +26,7 @@ class _Pose(NamedTuple):
     node: int
     estimate: float
     moves: dict[int, float]
+    spans: list[Span]
 
 
 class Camera:
@@ -98,7 +99,8 @@ class _LaneCamera:
             node=pose.node,
             estimate=pose.estimate,
             moves=pose.moves,
-            truth=Truth(truth[era, TARGET_COLUMN], truth[era, P_COLUMN], int(run.machine.best[era])),
+            spans=pose.spans,
+            truth=Truth(truth[era, TARGET_COLUMN], truth[era, P_COLUMN], int(run.machine.best[era, 0])),
             convergence=self._convergence() if has_converged else None,
             recent=samples[:shown],
             upcoming=samples[shown:],
@@ -127,7 +129,8 @@ class _LaneCamera:
     def _pose(self, ids: Ids) -> _Pose:
         m, learner = self.run.machine, self.run.learner
         moves = learner.moves(m.s, m.nodes, self._says_right) if learner.moves else {}
-        return _Pose(self.run.read(ids), int(m.s["node"]), self.run.estimate, moves)
+        spans = learner.spans(m.s) if learner.spans else []
+        return _Pose(self.run.read(ids), int(m.s["node"]), self.run.estimate, moves, spans)
 
     def _says_right(self, x: float) -> float:
         m = self.run.machine

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulation.engine.machine import NEVER
+from simulation.engine.machine import NEVER, best_actions
 from simulation.errors import InputError
 from simulation.parameters import Parameter, count
 from simulation.problems import Actions, line
@@ -50,7 +50,7 @@ class Intervention:
 
     def describe(self) -> str:
         if self.what == "answer":
-            return f"your answer to query {self.index + 1:,}"
+            return f"you answered {self.value:.0f} to the next query"
         subject = f"reward of action {self.index + 1}" if self.what == "rewards" else self.what
         return f"{subject} set to {self.value:g}"
 
@@ -99,5 +99,5 @@ class Intervener:
             for cell, value in cells.items():
                 self._originals.setdefault(cell, m.truth[cell])
                 m.truth[cell] = value
-            m.best[:] = m.truth.argmax(axis=1)
+            m.best[:] = best_actions(m.truth)
             self.truth_version += 1

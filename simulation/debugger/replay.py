@@ -37,8 +37,8 @@ def finish(work: Work[Result], on_progress: Callable[[float], object] = float) -
 
 
 class Replay:
-    def __init__(self, scenario: Scenario, lane: int = 0, lanes: int = 1) -> None:
-        self.run = Run(scenario)
+    def __init__(self, scenario: Scenario, lane: int = 0, lanes: int = 1, compiled: bool = True) -> None:
+        self.run = Run(scenario, compiled=compiled)
         self.unit = "queries" if lanes > 1 else "step"
         words = self.run.machine.memory.size
         step_cost = words if scenario.learner.visits_every_action else 1
@@ -166,6 +166,7 @@ class Replay:
             self._record_anew()
         if self._moment is not None:
             self.intervener.catch_up(self.clock)
+            self._advance(self._moment, self.clock)
 
     def _record_anew(self) -> None:
         """What is left of a long run is too coarse to plot."""
@@ -222,6 +223,9 @@ class Replay:
                 self.intervener.catch_up(self.clock)
             if hit or not goal <= self.clock < until:
                 break
+        if self.intervener.changes and detail_from <= self.clock:  # this moment's sample shows what was just changed
+            plan["until"] = 0
+            self.run.play(self.tape)
         seconds = time.perf_counter() - began
         if self.clock - start >= self.rate * CHUNK_SECONDS / 20 or seconds > CHUNK_SECONDS:
             self.rate = (self.clock - start) / max(seconds, 1e-6)

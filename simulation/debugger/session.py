@@ -39,10 +39,10 @@ class Bookmark:
 
 
 class Session:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, *, compiled: bool = True) -> None:
         self.scenario = scenario
         solos = scenario.solos()
-        self.lanes = [Replay(solo, lane, len(solos)) for lane, solo in enumerate(solos)]
+        self.lanes = [Replay(solo, lane, len(solos), compiled) for lane, solo in enumerate(solos)]
         self.focus = 0
         """The lane that phases, breakpoints and the inspector are about."""
         self.now = 0
@@ -132,6 +132,11 @@ class Session:
         self.phase += 1
         halt, at = self._halt_ahead
         return halt if at == self.now and self.phase == len(self.lane.run.notes) - 1 else None
+
+    def halt_here(self) -> Halt | None:
+        """What playing would have said on arriving at this moment."""
+        is_last = self._all_converged() and max(lane.converged_at or 0 for lane in self.lanes) == self.now
+        return Halt(Reason.CONVERGED) if is_last else None
 
     def _all_converged(self) -> bool:
         return all(lane.converged_at and lane.converged_at <= lane.clock for lane in self.lanes)

@@ -9,7 +9,7 @@ from simulation.debugger.breakpoints import Breakpoint
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.session import Bookmark
 from simulation.jit import Records
-from simulation.learner import Readings
+from simulation.learner import Readings, Span
 from simulation.notes import ANSWER, Note, Role
 from simulation.parameters import Values
 from simulation.scenario import Scenario
@@ -52,6 +52,7 @@ class Snapshot:
     """The walker's node, or the pursued leaf, or 0."""
     estimate: float
     moves: dict[int, float]
+    spans: list[Span]
     truth: Truth
     convergence: Convergence | None
     recent: Records

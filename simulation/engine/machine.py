@@ -9,6 +9,7 @@ from simulation.parameters import MAX_DEPTH
 from simulation.tree import Floats, Ids
 
 NEVER = 2**63 - 1
+MOST_TIES = 64
 Words = np.ndarray[Any, np.dtype[np.uint64]]
 
 
@@ -44,6 +45,14 @@ SAMPLE = record_type(
 )
 
 
+def best_actions(truth: Floats) -> Ids:
+    best = np.full((len(truth), MOST_TIES), -1)
+    for row, rewards in zip(best, truth, strict=True):
+        ties = np.flatnonzero(rewards == rewards.max())[:MOST_TIES]
+        row[: len(ties)] = ties
+    return best
+
+
 class Machine(NamedTuple):
     run: Record
     """The clocks, the environment's state and the totals."""
@@ -55,7 +64,7 @@ class Machine(NamedTuple):
     truth: Floats
     """The environment: a row for each era."""
     best: Ids
-    """Actions: a best one for each era."""
+    """Actions: for each era, the best and some that tie with it. The row is filled up with -1."""
     script: Ids
     """Answers given by hand, as rows of (query, answer), ending in a row that is never reached."""
     trace: Record

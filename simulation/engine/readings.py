@@ -49,11 +49,14 @@ def _gauge_actions(m: Machine, sample: Record) -> None:
         right = branch(m, 2 * node + 1)
         node = 2 * node + (right > 0.5)
         sample.levels[below] = max(right, 1 - right)
-    rewards, best = m.truth[m.run.era], m.best[m.run.era]
-    # Of several equally good actions, the one that counts is the one that the learner favours.
-    is_best = node - leaves < m.s.actions and rewards[node - leaves] == rewards[best]
-    sample.measure = weight(m, node if is_best else leaves + best)
-    sample.target = rewards[best]
+    rewards, best, favoured = m.truth[m.run.era], m.best[m.run.era], node - leaves
+    sample.target = rewards[best[0]]
+    # Where more actions tie than are listed, the one that the learner favours counts too.
+    is_unlisted = best[-1] >= 0 and best[-1] < favoured < m.s.actions and rewards[favoured] == sample.target
+    sample.measure = weight(m, node) if is_unlisted else 0.0
+    for action in best:
+        if 0 <= action < m.s.actions:
+            sample.measure += weight(m, leaves + action)
 
 
 def _gauge_line(m: Machine, sample: Record) -> None:

@@ -62,7 +62,7 @@ def _after_move(m: Machine) -> None:
 
 
 def _is_best_action(m: Machine) -> bool:
-    return m.truth[m.run.era, m.s.result] == m.truth[m.run.era, m.best[m.run.era]]
+    return m.truth[m.run.era, m.s.result] == m.truth[m.run.era, m.best[m.run.era, 0]]
 
 
 def _is_within_a_leaf(m: Machine) -> bool:

@@ -33,9 +33,9 @@ class Chain:
     @classmethod
     def of(cls, scenario: Scenario) -> "Chain":
         if not scenario.learner.markov:
-            chains = ", ".join(name for name, learner in LEARNERS.items() if learner.markov)
+            chains = ", ".join(learner.title for learner in LEARNERS.values() if learner.markov)
             raise InputError(
-                f"{scenario.learner.title} is no small Markov chain. Exact answers exist for {chains}.", "name"
+                f"{scenario.learner.title} has too many states to be solved. Exact answers exist for: {chains}.", "name"
             )
         # Each level doubles the states, so a shallow tree tells at once whether the real one is too large.
         if (

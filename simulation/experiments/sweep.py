@@ -67,7 +67,7 @@ def parse_values(scenario: Scenario, name: str, text: str) -> list[Any]:
         values = []
     if not values:
         raise InputError(
-            f"Give {name} as a list such as 0.1,0.2 or as first:last:count, with :log for even ratios.", name
+            f"Give {name} as a list such as 0.1,0.2 or as first:last:count, with :log for even ratios above 0.", name
         )
     return list(dict.fromkeys(parameter.check(value) for value in values))
 

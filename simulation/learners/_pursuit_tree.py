@@ -133,7 +133,7 @@ def pseudocode(update: str) -> tuple[str, ...]:
     return (
         "sample a path, each node by its own pair",
         "try the leaf's action",
-        "its estimate d ← rewards u / trials v",
+        "its estimate d ← (rewards + 1) / (trials + 2)",
         "each ancestor's d ← its children's larger d",
         "if rewarded, follow the larger d from the root:",
         f"    {update}; the sibling gets the rest",
@@ -161,7 +161,7 @@ def phases(gain: str) -> dict[int, Phase]:
         ),
         ESTIMATE: Phase(
             3,
-            lambda n: f"Its estimate becomes u/v = {n.b:.0f}/{n.c:.0f}: {change(n.a, n.b / n.c)}.",
+            lambda n: f"Its estimate becomes ({n.b - 1:.0f} + 1)/({n.c - 2:.0f} + 2): {change(n.a, n.b / n.c)}.",
             Role.UPDATE,
             ("estimate", "rewards", "trials"),
         ),

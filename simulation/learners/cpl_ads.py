@@ -4,7 +4,7 @@ from simulation import parameters
 from simulation.events import CONVERGED, STEP_DONE
 from simulation.generator import uniform
 from simulation.jit import Record, Records, rule
-from simulation.learner import Learner
+from simulation.learner import Learner, Span
 from simulation.learners.la_hssl import reinforced
 from simulation.notation import point_text, side
 from simulation.notes import Note, Phase, Role, change, note
@@ -69,6 +69,12 @@ def share_kept(s: Record, nodes: Records, node: int) -> float:
     return min(max(min(point_in(node, 1.0), s.low + s.width) - max(point_in(node, 0.0), s.low), 0.0) / s.width, 1.0)
 
 
+def pieces(s: Record) -> list[Span]:
+    edges = [s.low + s.width * at / s.parts for at in range(s.parts + 1)]
+    at_work = f"piece {s.piece + 1}: P(R) {s.right:.2f}, query {s.asked} of {s.epoch}"
+    return [(edges[at], edges[at + 1], at_work if at == s.piece else "") for at in range(s.parts)]
+
+
 def _say_keep(n: Note) -> str:
     low, high = (point_text(end, level(n.node)) for end in (n.a, n.b))
     return f"It keeps [{low}, {high}), and gives up the rest for good."
@@ -95,6 +101,7 @@ LEARNER = Learner(
     start=start,
     ask=ask,
     tell=tell,
+    spans=pieces,
     probability=share_kept,
     probability_label="share of the kept interval",
     pseudocode=(

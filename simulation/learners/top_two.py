@@ -151,11 +151,11 @@ LEARNER = Learner(
     probability_label="share of trials",
     details=flat.details,
     pseudocode=(
-        "by a coin, take the leader, or the challenger with the least Z + ln N (at first: each once)",
-        "try it",
+        "by a coin, take the leader, or the action with the least evidence Z against it + ln of its trials",
+        "try it (at first: each action once)",
         "its estimate d ← rewards / trials",
         "the best estimate leads",
-        "stop if every Z exceeds ln((1 + ln t) / risk)",
+        "stop if every Z exceeds ln((1 + ln step) / risk)",
     ),
     answer_line=2,
     phases={

@@ -81,6 +81,7 @@ LEARNER = Learner(
     ask=ask,
     tell=tell,
     probability=probability,
+    probability_label="the action it holds",
     details=details,
     pseudocode=(
         "try the current action",

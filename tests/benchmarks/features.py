@@ -23,10 +23,10 @@ from tests.benchmarks.window import until, window_on
 from tests.helpers import PROJECT, on_line, treewalk
 
 COLUMNS = ("Feature", "Python", "Command line", "Window")
-FIRST_FRAME = """
-import os, sys, main, gui.stage.{module} as module
-paint = module.{widget}.paintEvent
-module.{widget}.paintEvent = lambda *given: (paint(*given), os._exit(0))
+UNTIL = """
+import os, main, {module} as module
+original = module.{kind}.{method}
+module.{kind}.{method} = lambda *given: (original(*given), os._exit(0))
 main.main([])
 """
 
@@ -43,19 +43,18 @@ def start():
                 stderr=subprocess.DEVNULL,
             )
 
-    tree, notice = (
-        FIRST_FRAME.format(module="tree_view", widget="TreeView"),
-        FIRST_FRAME.format(module="stage", widget="Stage"),
-    )
+    drawn = UNTIL.format(module="gui.stage.tree_view", kind="TreeView", method="paintEvent")
+    ready = UNTIL.format(module="gui.thread.worker", kind="Worker", method="_tick")
     libraries = "import PySide6.QtWidgets, pyqtgraph, numba, os; os._exit(0)"
-    imports, warm = best_of(5, lambda: python(libraries), lambda: python(tree))
+    imports, *warm = best_of(5, lambda: python(libraries), lambda: python(drawn), lambda: python(ready))
     row(
         "Warm start to the first frame, against importing the three libraries",
-        f"{warm / imports:.2f}x ({shown(warm)})",
+        f"{warm[0] / imports:.2f}x ({shown(warm[0])})",
         "2x",
     )
-    appears, ready = (seconds(lambda script=script: python(script, NUMBA_CACHE_DIR=True)) for script in (notice, tree))
-    row("Cold start: the window appears; the first frame", f"{shown(appears)}; {shown(ready)}", "")
+    row("Warm start until it can step, against the same", f"{warm[1] / imports:.2f}x ({shown(warm[1])})", "")
+    cold = [seconds(lambda script=script: python(script, NUMBA_CACHE_DIR=True)) for script in (drawn, ready)]
+    row("Cold start to the first frame; until it can step", "; ".join(map(shown, cold)), "")
 
 
 class Interfaces:

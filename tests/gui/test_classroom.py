@@ -78,6 +78,7 @@ def test_presenting_leaves_tree_caption_and_one_plot(ui):
     assert ui.view.look.scale > before and ui.frame.now == 44
     ui.press("Esc")
     assert ui.window.left.isVisible() and not ui.window.isFullScreen()
+    ui.wait(lambda: max(widths := [plot.width() for plot in ui.bench.plots.plots]) - min(widths) <= 1)
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def test_a_tuned_rate_can_be_taken_into_the_run(ui):
 
 
 def test_what_cannot_be_done_is_explained(ui):
-    assert "no small Markov chain" in run(ui, "hdpa-8", 1).complaint.text()
+    assert "too many states" in run(ui, "hdpa-8", 1).complaint.text()
 
 
 def test_the_window_reproduces_a_table(ui, monkeypatch, tmp_path):
@@ -87,3 +87,10 @@ def test_the_window_reproduces_a_table(ui, monkeypatch, tmp_path):
     monkeypatch.setattr("gui.experiments.reproducing.NAMES", ["thesis-table-4"])
     mode = run(ui, "jumps-6", 4).mode
     assert "Table 4" in mode.tables.toPlainText() and (tmp_path / "report.html").exists()
+
+
+def test_failed_runs_are_drawn_all_along_and_old_results_are_marked(ui):
+    page = run(ui, "hdpa-too-fast", 0, runs="20000")
+    assert page.mode.result.digests[0].misses["seed"].max() > 19_000 and not page.staleness.text()
+    ui.type_into(ui.window.setup.learner_forms[0].form.fields["delta"], "0.001")
+    assert "earlier setup" in page.staleness.text()

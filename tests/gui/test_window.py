@@ -156,7 +156,8 @@ def test_on_a_cold_cache_it_says_so_and_closes(ui, monkeypatch, tmp_path):
     monkeypatch.setattr(warmup, "is_warm", lambda *_: False)
     ui.window.document.open(Recording(load("hdpa-8")))
     child = ui.window.simulator.compiler.findChild(QProcess)
-    assert "Compiling HDPA" in ui.bench.stage.notice and child.state() != QProcess.ProcessState.NotRunning
+    ui.wait(lambda: "Compiling HDPA" in ui.banner.title.text())
+    assert child.state() != QProcess.ProcessState.NotRunning and ui.count(ui.view, LIGHT.weight) > 500
     assert ui.window.close()
     assert child.state() == QProcess.ProcessState.NotRunning
 

@@ -252,3 +252,14 @@ def test_a_damaged_recording_is_refused(tmp_path, old, new):
     (tmp_path / "run.toml").write_text(text.replace(old, new))
     with pytest.raises(InputError):
         load_recording(tmp_path / "run.toml")
+
+
+def test_the_plots_show_a_change_at_once_and_count_every_best_action():
+    session = Session(on_actions("hdpa", [0.2, 0.9, 0.4, 0.1]))
+    finish(session.seek(3))
+    finish(session.intervene("rewards", 0.9, 3))
+    assert Camera(session).take().lane.recent["measure"][-1] == pytest.approx(0.5, abs=1e-3)
+    saved = session.fingerprint()
+    finish(session.seek(0))
+    finish(session.seek(3))
+    assert session.fingerprint() == saved

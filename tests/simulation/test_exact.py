@@ -77,7 +77,7 @@ def test_the_long_run_shares_are_those_of_a_high_matrix_power(name, depth, p, ta
 
 
 @pytest.mark.parametrize(
-    ("case", "words"), [(on_line("la-hssl"), "no small Markov chain"), (on_line("hssl", depth=20), "1,500,000")]
+    ("case", "words"), [(on_line("la-hssl"), "too many states"), (on_line("hssl", depth=20), "1,500,000")]
 )
 def test_what_cannot_be_solved_is_refused(case, words):
     with pytest.raises(InputError, match=words):
