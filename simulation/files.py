@@ -2,11 +2,11 @@
 
 import io
 import os
+import secrets
 import shutil
-import tempfile
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import charset_normalizer
@@ -47,17 +47,22 @@ def read_toml(path: Path) -> Values:
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path to write. It takes the place of `path` only once the block has finished without error."""
     target = path.resolve()
+    scratch = target.with_name(f".treewalk-{secrets.token_hex(4)}{target.suffix}")
     try:
-        with tempfile.TemporaryDirectory(prefix=".treewalk-", dir=target.parent) as folder:
-            scratch = Path(folder, target.name)
-            yield scratch
-            with scratch.open("rb+") as written:
-                os.fsync(written.fileno())
-            if target.exists():
-                shutil.copymode(target, scratch)
-            scratch.replace(target)
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only.")
+        scratch.touch(exist_ok=False)
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
 
 
 def write_toml(path: Path, document: Values) -> None:

@@ -39,6 +39,8 @@ class Commands:
         self.all[name] = action = QAction(text, self._window)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setToolTip(text.rstrip("…") + (f" ({_key_name(action)})" if keys else ""))
+        if name not in ("quit", "about"):  # or macOS would take an entry with 'Setup' in it for the Preferences
+            action.setMenuRole(QAction.MenuRole.NoRole)
         self.menus[menu].addAction(action)
         self._window.addAction(action)  # so that its keys work while the menu bar is hidden
         return action

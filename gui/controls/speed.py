@@ -21,11 +21,11 @@ class SpeedControl(QWidget):
         self.slider.setMaximum(len(STOPS) - 1)
         self.slider.setPageStep(3)
         self.slider.setMinimumWidth(80)
-        self.slider.setMaximumWidth(130)
+        self.setMaximumWidth(250)
         self.slider.setToolTip("Speed (+ and −)")
         self._label = widgets.label(wrap=False)
         self._label.setFixedWidth(104)
-        self.setLayout(widgets.row(self.slider, self._label, None))
+        self.setLayout(widgets.row(self.slider, self._label))
         self.slider.valueChanged.connect(lambda stop: self.set_speed(STOPS[stop]))
 
     def set_speed(self, speed: float) -> None:

@@ -78,6 +78,7 @@ class Transport(QToolBar):
             *before, widgets.row(*buttons, spacing=0), self.speed, self.counter, self._busy, *after, spacing=10
         )
         layout.setStretchFactor(self.counter, 1)
+        layout.setStretchFactor(self.speed, 1)
         self.addWidget(widgets.holder(layout))
         self._busy.hide()
 

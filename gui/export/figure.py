@@ -53,6 +53,7 @@ class Figure:
         for plot in self.plots:
             plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+            plot.density = 1
             plot.set_look(look)
             plot.resize(size.width() // len(kinds), self._plot_height)
             plot.show()

@@ -16,6 +16,8 @@ DOTS_PER_INCH = 96
 
 
 def to_image(figure: Figure, frame: Frame, progress: float = 1.0, density: int = 1) -> QImage:
+    for plot in figure.plots:
+        plot.density = density
     image = QImage(figure.size * density, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(density)
     with QPainter(image) as painter:

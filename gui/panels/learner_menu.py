@@ -21,8 +21,10 @@ class _TwoLines(QStyledItemDelegate):
         painter.fillRect(
             option.rect, palette.highlight() if is_lit else palette.base() if summary else palette.alternateBase()
         )
-        painter.setPen((palette.highlightedText() if is_lit else palette.text()).color())
-        painter.setFont(font(12, bool(summary)))
+        painter.setPen(
+            (palette.highlightedText() if is_lit else palette.text() if summary else palette.placeholderText()).color()
+        )
+        painter.setFont(font(12 if summary else 11, True))
         painter.drawText(box, Qt.AlignmentFlag.AlignTop, index.data())
         painter.setFont(font(11))
         painter.drawText(box, Qt.AlignmentFlag.AlignBottom, summary or "")

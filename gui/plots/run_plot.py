@@ -15,6 +15,8 @@ from simulation.tree import Floats
 SHORTEST_SPAN = 20
 RECENT_STEPS = 200
 MOST_JUMP_MARKS = 120
+BUSY_SWINGS = 24
+"""A curve that travels this many times the plot's height is drawn thin, which is clearer and far quicker."""
 DASHED = Qt.PenStyle.DashLine
 
 
@@ -85,8 +87,8 @@ class RunPlot(ThemedPlot):
     ) -> None:
         first = max(int(x.searchsorted(self._window[0])) - 1, 0)
         x, y = thinned(x[first:], y[first:], max(self.width() // (2 * share), 24))
-        is_busy = len(x) > 60 and np.nansum(np.abs(np.diff(y))) > 12 * np.ptp(self.item.viewRange()[1])
-        self.curve(key, x, y, ink, 1 / self.look.scale if is_busy else width, LANE_STYLES[0] if is_busy else style)
+        is_busy = len(x) > 60 and np.nansum(np.abs(np.diff(y))) > BUSY_SWINGS * np.ptp(self.item.viewRange()[1])
+        self.curve(key, x, y, ink, 0 if is_busy else width, LANE_STYLES[0] if is_busy else style)
 
     def _draw(self, frame: Frame, kind: Kind) -> list[tuple[str, str, str]]:
         theme, keys = self.look.theme, []

@@ -48,6 +48,8 @@ class ThemedPlot(pg.PlotWidget):
     def __init__(self, name: str) -> None:
         super().__init__(enableMenu=False)
         self.look = Look()
+        self.density = 0
+        """Device pixels for each unit, which a cosmetic pen does not know. 0 stands for the screen's."""
         self.item: Any = self.getPlotItem()
         self.item.hideButtons()
         self.item.setMouseEnabled(False, False)
@@ -124,8 +126,9 @@ class ThemedPlot(pg.PlotWidget):
             self._curves[key].setSegmentedLineMode("on")  # a wide antialiased path is a hundred times slower
             self.item.addItem(self._curves[key])
         item = self._curves[key]
-        if self._is_new(f"pen {key}", (ink, width, style)):
-            stroke = QPen(color(ink), width * self.look.scale, style, Qt.PenCapStyle.FlatCap)
+        density = self.density or self.devicePixelRatioF()
+        if self._is_new(f"pen {key}", (ink, width, style, density)):
+            stroke = QPen(color(ink), width * self.look.scale * density if width else 1, style, Qt.PenCapStyle.FlatCap)
             stroke.setCosmetic(True)
             item.setPen(stroke)
             # Dashes restart on every segment, so a patterned curve has to be one path.

@@ -11,7 +11,7 @@ from simulation.tree import ROOT, Floats, Ids, level, levels, point_in, points_i
 LEAST_SPACING = 9.0
 MOST_IN_A_ROW = 90
 LARGEST_RADIUS = 19.0
-SIDE_WIDTH = {"line": 180, "actions": 78}
+SIDE_WIDTH = {"line": 180, "actions": 86}
 STRIP_HEIGHT = {"line": 92, "actions": 104}
 
 

@@ -7,6 +7,7 @@ from gui.stage.canvas import Canvas
 from gui.stage.layout import Layout, least_share, tree_area
 from gui.stage.lens import Lens
 from gui.stage.scene import Scene
+from gui.stage.walker_marks import TRAIL
 from simulation.debugger.snapshot import Snapshot
 from simulation.tree import ROOT, contains, point_in
 
@@ -52,7 +53,9 @@ class Framing:
         least = min(WIDEST_STRETCH * scale / width, STRETCHED_SHARE / (depth + 1))
         fits = 2.0**-depth >= least_share(width, scale)
         # A walker that climbs its branch leaves the picture still, so that its jumps can be followed.
-        self.lens.aim(ROOT if fits else self.lens.focus if contains(node, self.lens.focus) else node, depth, least)
+        below = [each for each in snapshot.recent["node"][-TRAIL:].tolist() if each and contains(node, each)]
+        focus = self.lens.focus if contains(node, self.lens.focus) else max([node, *below])
+        self.lens.aim(ROOT if fits else focus, depth, least)
         if self.lens.zoom > 1:
             self.lens.keep_in_view(point_in(node, 0.5))
 

@@ -69,6 +69,7 @@ def draw_over(canvas: Canvas, scene: Scene) -> None:
         text, leaf = f"depth {held['memory']:.0f} in memory", layout.place(snapshot.node)
         box = canvas.tag_box(leaf.x(), leaf.y() - layout.radius(snapshot.node) - 14 * scale, text, bold=True)
         canvas.tag(box, text, theme.pursuit, bold=True)
+        scene.taken.append(box)
     _draw_numbers(canvas, scene)
 
 
@@ -80,7 +81,7 @@ def _draw_numbers(canvas: Canvas, scene: Scene) -> None:
     above_x, above_y, branches = layout.x[layout.parents], layout.y[layout.parents], scene.reading("branch")
     is_long = np.hypot(layout.x - above_x, layout.y - above_y) > 2 * layout.radii + 32 * scale
     shown = in_view & is_long & (layout.spans >= room) & (layout.spans[layout.parents] >= 2.6 * room) & (branches >= 0)
-    shown &= scene.snapshot.scenario.learner.samples_branches
+    shown &= ~scene.is_padding[layout.parents] & scene.snapshot.scenario.learner.samples_branches
     for x, y, branch in zip(
         *(each[shown].tolist() for each in ((layout.x + above_x) / 2, (layout.y + above_y) / 2, branches)), strict=True
     ):
@@ -100,7 +101,7 @@ def _draw_numbers(canvas: Canvas, scene: Scene) -> None:
 def draw_side(canvas: Canvas, scene: Scene) -> None:
     """The pursued path's probability at every level, however fine the tree is there."""
     layout, theme = scene.layout, canvas.theme
-    x = layout.area.right() + 16 * canvas.scale
+    x = layout.area.right() + 24 * canvas.scale
     if not scene.snapshot.scenario.learner.samples_branches:
         return
     if scene.branch:

@@ -55,7 +55,7 @@ class Simulator(QObject):
         self.frame: Frame | None = None
         self.direction = 0
         self.compiler = Compiler(self)
-        self._serial = 0
+        self._serial = self._orders = 0
         self._after_preview: Callable[[], None] | None = None
         self._held: list[Command] | None = None  # commands given while the learner compiles
         self._undrawn = QTimer(self, singleShot=True)
@@ -91,7 +91,7 @@ class Simulator(QObject):
         if recording.scenario.plugins:
             self._watchdog.start()
         self._serial = serial = self._serial + 1
-        self.frame, self._held = None, []
+        self.frame, self._held, self._orders = None, [], 0
         self._stopped()
         self._commanded.emit(Worker.close)
         self.opening.emit(recording)
@@ -117,7 +117,8 @@ class Simulator(QObject):
     def play(self, direction: int) -> None:
         """1 forwards, -1 backwards, 0 to pause."""
         self._set_direction(direction)
-        self._send(lambda worker: worker.play(direction))
+        self._orders = orders = self._orders + 1
+        self._send(lambda worker: worker.obey_order(direction, orders))
 
     def set_speed(self, speed: float) -> None:
         self._send(lambda worker: setattr(worker, "speed", speed))
@@ -157,15 +158,16 @@ class Simulator(QObject):
     def _stopped(self) -> None:
         self._set_direction(0)
 
-    @Slot(int, object, int, object)
+    @Slot(int, object, int, int, object)
     def _receive(
-        self, serial: int, frame: Frame, direction: int, results: list[tuple[Callable[..., None], Any]]
+        self, serial: int, frame: Frame, direction: int, orders: int, results: list[tuple[Callable[..., None], Any]]
     ) -> None:
         self._undrawn.start(UNSEEN_FRAME_MS)
         if serial != self._serial:
             return
         self.frame = frame
-        self._set_direction(direction)
+        if orders == self._orders:  # else the frame set out before the last order, and its direction is stale
+            self._set_direction(direction)
         self.framed.emit(frame)
         for then, result in results:
             then(result)

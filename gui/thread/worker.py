@@ -39,8 +39,8 @@ class Task:
 
 
 class Worker(QObject):
-    framed = Signal(int, object, int, object)
-    """The run's serial number, a frame, the direction of play, and callbacks with their results."""
+    framed = Signal(int, object, int, int, object)
+    """The run's serial number, a frame, the direction of play, `orders`, and callbacks with their results."""
     halted = Signal(int, object)
     progressed = Signal(str, float)
     refused = Signal(str)
@@ -51,6 +51,8 @@ class Worker(QObject):
         self.speed = 1.0
         self.wanted: tuple[Ids, ...] = ()
         self.with_before = False
+        self.orders = 0
+        """How many times the window has said to play or pause."""
         self.busy_since = math.inf
         self._camera: Camera | None = None
         self._serial = 0
@@ -73,7 +75,7 @@ class Worker(QObject):
         self._arm()
 
     def close(self) -> None:
-        self._camera, self._direction, self._halt = None, 0, None
+        self._camera, self._direction, self._halt, self.orders = None, 0, None, 0
         self._tasks.clear()
         self._results.clear()
         self._timer.stop()
@@ -98,7 +100,11 @@ class Worker(QObject):
             self._tasks.clear()
             self.add(Task(Session.restore, "Going back"))
 
-    def play(self, direction: int) -> None:
+    def obey_order(self, direction: int, orders: int) -> None:
+        self.orders = orders
+        self._set_going(direction)
+
+    def _set_going(self, direction: int) -> None:
         self._direction, self._is_stale = direction, True
         self._owed, self._played_at = 1.0, time.perf_counter()
         if not direction:
@@ -154,7 +160,7 @@ class Worker(QObject):
             self._is_stale, self._framed_at = False, began
             self.drawn.clear()
             results, self._results = self._results, []
-            self.framed.emit(self._serial, frame, self._direction, results)
+            self.framed.emit(self._serial, frame, self._direction, self.orders, results)
             if self._halt:
                 self.halted.emit(self._serial, self._halt)
                 self._halt = None
@@ -195,4 +201,4 @@ class Worker(QObject):
             self.add(Task(lambda session: session.seek(target), "Going back", pauses=target <= 0))
         elif halt := session.play_phase() if by_phase else session.play(ticks):
             self._halt = halt
-            self.play(0)
+            self._set_going(0)

@@ -39,11 +39,8 @@ def _package_digest() -> bytes:
 @cache
 def tag(learner: Learner) -> str:
     source = learner.plugin.source.encode() if learner.plugin else b""
-    return f"{_identifier(learner)}_{hashlib.sha256(_package_digest() + source).hexdigest()[:12]}"
-
-
-def _identifier(learner: Learner) -> str:
-    return re.sub(r"\W", "_", learner.name)
+    name = re.sub(r"\W", "_", learner.name, flags=re.ASCII)
+    return f"{name}_{hashlib.sha256(_package_digest() + source).hexdigest()[:12]}"
 
 
 @cache
@@ -75,7 +72,7 @@ def hook(choose: Callable[[Learner], Callable[..., Any]]) -> Callable[..., Any]:
 
 @cache
 def kernel(loop: Callable[..., Any], learner: Learner) -> Any:
-    """The loop, compiled on first use. Each learner has its own cache files, so processes can compile side by side."""
+    """The loop, compiled on first use. Each tag has its own cache files, so processes can compile side by side."""
     copy = FunctionType(loop.__code__, loop.__globals__, loop.__name__)
-    copy.__qualname__ = f"{loop.__name__}_{_identifier(learner)}"
+    copy.__qualname__ = f"{loop.__name__}_{tag(learner)}"
     return numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(copy)

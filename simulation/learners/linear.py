@@ -35,7 +35,7 @@ LEARNER = Learner(
     problem="actions",
     family="Classical automata",
     summary="No estimates: a reward strengthens the action just tried. Simple, and slow.",
-    source="Narendra and Thathachar (1989)",
+    source="See Narendra and Thathachar, Learning Automata",
     parameters=(
         replace(
             parameters.rate_by_actions("a", "a", 4e-3, "How far a reward moves the probabilities."), above_low=False

@@ -64,7 +64,7 @@ LEARNER = Learner(
     problem="actions",
     family="Classical automata",
     summary="A counter and no probabilities. It never converges, and so can follow a change.",
-    source="Tsetlin (1961)",
+    source="Tsetlin (1963)",
     parameters=(
         parameters.count(
             "memory", "Memory", 8, "How many penalties in a row it can take to leave an action.", high=10**9

@@ -124,8 +124,8 @@ def figures_4_and_5(bench: Bench) -> Section:
         ),
         claim(
             "About 90% of HDPA's runs end within 140,000 steps",
-            abs(share - 0.9) <= 0.06,
-            f"Ours: {share:.1%}; 84% to 96% counts.",
+            abs(share - 0.9) <= TOLERANCE,
+            f"Ours: {share:.1%}; 87% to 93% would count.",
         ),
         claim(
             "No run of HCPA ends within 200,000 steps",

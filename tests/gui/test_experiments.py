@@ -1,4 +1,5 @@
 import csv
+import time
 
 import pytest
 from PySide6.QtCore import QPointF
@@ -94,3 +95,12 @@ def test_failed_runs_are_drawn_all_along_and_old_results_are_marked(ui):
     assert page.mode.result.digests[0].misses["seed"].max() > 19_000 and not page.staleness.text()
     ui.type_into(ui.window.setup.learner_forms[0].form.fields["delta"], "0.001")
     assert "earlier setup" in page.staleness.text()
+
+
+def test_the_page_stays_open_when_it_interrupts_a_run_at_full_speed(ui):
+    ui.open("jumps-chase")
+    ui.window.transport.speed.set_speed(float("inf"))
+    ui.press("Space")
+    time.sleep(0.1)  # a frame that still says 'playing' is now on its way
+    ui.press("X")
+    assert ui.window.experimenting.page.isVisible() and not ui.window.simulator.direction

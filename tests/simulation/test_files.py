@@ -152,7 +152,8 @@ def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("call", "code"), [("os.fsync", errno.ENOSPC), ("os.mkdir", errno.EROFS), ("os.replace", errno.EACCES)]
+    ("call", "code"),
+    [("os.fsync", errno.ENOSPC), ("pathlib.Path.touch", errno.EROFS), ("pathlib.Path.replace", errno.EACCES)],
 )
 def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path, monkeypatch, call, code):
     def fail(*arguments, **options):
@@ -161,8 +162,6 @@ def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path, monkeypatch, call
     (tmp_path / "a.toml").write_text("earlier")
     with monkeypatch.context() as patch:
         patch.setattr(call, fail)
-        if call == "os.replace":
-            patch.setattr("pathlib.Path.replace", fail)
         with pytest.raises(InputError, match=os.strerror(code)):
             load("hdpa-8").save(tmp_path / "a.toml")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
