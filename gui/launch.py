@@ -11,6 +11,7 @@ from gui.thread.stuck import exit_if_stuck
 from gui.window import Window
 from resources import bundled
 from simulation.documents import load_document
+from simulation.learners import LEARNERS
 
 
 def command(arguments: Namespace) -> int:
@@ -23,7 +24,9 @@ def command(arguments: Namespace) -> int:
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
     window.opening.show(*opened)
-    if arguments.file:
+    if arguments.plugin and not arguments.file:
+        window.setup.use_learner(list(LEARNERS.values())[-1])
+    if arguments.file or arguments.plugin:
         window.left.setCurrentWidget(window.setup)
     window.show()
     code = app.exec()

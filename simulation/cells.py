@@ -11,6 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from simulation.errors import InputError
 from simulation.files import read_bytes, read_text
+from simulation.parameters import MAX_DEPTH
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 LINES_LOOKED_AT = 60
@@ -38,6 +39,10 @@ def file_rows(path: Path) -> Rows:
 
 def text_rows(text: str, name: str) -> Rows:
     lines = text.splitlines()
+    if len(lines) - lines.count("") > 2**MAX_DEPTH + LINES_LOOKED_AT:
+        raise InputError(
+            f"{name} has {len(lines):,} rows, but there can be at most {2**MAX_DEPTH:,} actions.", "rewards"
+        )
     separator = _separator([line for line in lines[:LINES_LOOKED_AT] if re.search(r"\d", line)], lines)
     if separator == " ":
         return [_words(line) for line in lines]

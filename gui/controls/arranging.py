@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QByteArray, QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from gui.controls.commands import Commands
 from gui.look import Look
 from gui.workbench import Workbench
 
+ROOMY = QSize(1680, 960)
 TEXT_STEP = 1.12
 PRESENTED_HEIGHT = 640
 """On a screen this high, presenting starts at the usual text size."""
@@ -110,7 +111,8 @@ class Arranging(QObject):
         self.bench.reset_layout(self._window.height())
 
     def restore(self) -> None:
-        self._window.resize(self._window.screen().availableSize() * 0.92)
+        screen = self._window.screen().availableSize()
+        self._window.resize(screen.boundedTo(ROOMY))
         self.reset()
         if isinstance(geometry := self._settings.value("layout/window"), QByteArray):
             self._window.restoreGeometry(geometry)

@@ -60,6 +60,9 @@ class Predicting(QObject):
         frame, view = self.simulator.frame, self.bench.stage.view
         if not frame or not view.scene or not self.switch.isChecked():
             return
+        if not predict.is_posed(frame.lane):  # the user moved on while it was being posed
+            self._offer_next()
+            return
         self._question = lane = frame.lane
         layout = view.scene.layout
         view.choices = tuple(lane.moves or layout.ids[layout.is_end & ~view.scene.is_padding].tolist())
@@ -79,9 +82,11 @@ class Predicting(QObject):
             self._question = lane
         elif posed or self._answered_at not in (None, lane.step):
             self._clear()
-            self.bench.banner.announce(
-                "Predict", self._score(), [("Next (Enter)", self.next), ("Stop", self._stop)], speaker=self
-            )
+            self._offer_next()
+
+    def _offer_next(self) -> None:
+        offers = [("Next (Enter)", self.next), ("Stop", self._stop)]
+        self.bench.banner.announce("Predict", self._score(), offers, speaker=self)
 
     def _confirm_selection(self) -> None:
         view = self.bench.stage.view

@@ -83,7 +83,11 @@ def stand_ins(bench: Bench) -> Section:
 
 def table_3(bench: Bench) -> Section:
     rows = _table_rows(bench, published()["table_3"], 1000) + _table_rows(bench, published()["table_3_stand_ins"], 40)
-    return Section("HDPA paper, Table III", f"HDPA against AlgJu3, at threshold 0.999. {RULE}", rows)
+    return Section(
+        "HDPA paper, Table III",
+        f"HDPA against AlgJu3, at threshold 0.999. {RULE} The stand-ins' rates are tuned for them.",
+        rows,
+    )
 
 
 def figure_9(bench: Bench) -> Section:

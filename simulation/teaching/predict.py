@@ -37,6 +37,11 @@ def pose(session: Session) -> Work[None]:
     raise InputError(f"Nothing is pursued in the next {MOST_SKIPPED} steps, so there is nothing to predict.")
 
 
+def is_posed(lane: Snapshot) -> bool:
+    """Whether the next phase is the one in which the learner decides."""
+    return not lane.is_whole and lane.role(lane.notes[len(lane.shown)]) in DECIDING
+
+
 def judge(lane: Snapshot, guess: int) -> Verdict:
     """`lane` is the snapshot of the posed question. A guess at an inner node of the actions stands for all below it."""
     deciding = [note for note in lane.notes if lane.role(note) in DECIDING]

@@ -1,12 +1,15 @@
 """A seeded random user."""
 
 import random
+from dataclasses import replace
+from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from gui.controls.speed import STOPS
+from gui.export.order import FORMATS
 from resources import bundled
 
 OPEN_DIALOGS = {
@@ -38,6 +41,7 @@ class Monkey:
             self.open: 0.6,
             self.arrange: 1,
             self.experiment: 0.3,
+            self.export: 0.2,
         }
 
     def act(self, times):
@@ -82,6 +86,11 @@ class Monkey:
         if page := self.window.experimenting.page:
             page.tabs.setCurrentIndex(self.random.randrange(4))
             page.go.click()
+
+    def export(self):
+        path = Path(self.window.settings.fileName()).with_suffix(self.random.choice(FORMATS))
+        if self.ui.frame and self.ui.frame.now < 10**5:
+            self.window.exporting.start(replace(self.window.exporting.present_view(path), size=QSize(480, 300)))
 
     def arrange(self):
         self.window.resize(self.random.randrange(900, 1700), self.random.randrange(560, 1000))

@@ -67,6 +67,13 @@ def test_predict_keeps_a_score(ui):
     assert ui.banner.title.text() == "Not quite. Score: 1 of 2." and ui.frame.lane.node == 7
 
 
+def test_predict_withdraws_a_question_that_the_user_has_moved_past(ui):
+    ui.open("hdpa-8", 5)
+    ui.window.commands["predict"].trigger()
+    ui.press("Home")
+    assert ui.view.choices == () and ui.banner.title.text() == "Predict"
+
+
 def test_presenting_leaves_tree_caption_and_one_plot(ui):
     ui.open("jumps-chase", 43)
     ui.press("F5", "C")

@@ -144,6 +144,11 @@ def test_every_released_format_still_opens_whole(path):
         assert written[table] == values if not isinstance(values, dict) else values.items() <= written[table].items()
 
 
+def test_too_many_rows_are_refused_before_they_are_parsed():
+    with pytest.raises(InputError, match="1,100,000 rows, but there can be at most 1,048,576"):
+        read_reward_text("x\n" * 1_100_000, "t")
+
+
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.toml").open("wb") as file:
         file.truncate(files.MAX_BYTES + 1)
