@@ -50,6 +50,10 @@ class Role(Enum):
     MOVE = auto()  # the walker went from node `a` to `node`
 
 
+PROBABILITIES = ("value", "weight", "branch")
+"""The readings that change together when a probability, or a share of time, does."""
+
+
 @dataclass(frozen=True)
 class Phase:
     """The meaning of one kind of note."""

@@ -62,6 +62,9 @@ class Stop:
     queries: int | None
     on_convergence: bool
 
+    def describe_limit(self) -> str:
+        return f"{self.steps:,} steps" if self.steps else f"{self.queries:,} queries"
+
 
 @dataclass(frozen=True)
 class Scenario:

@@ -1,5 +1,6 @@
 """The run that is open: where it came from, saving it, and not dropping unsaved work."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -116,38 +117,36 @@ class Document(QObject):
     def save_to(self, path: Path) -> bool:
         """At the start and with nothing marked, a run is saved as a plain scenario."""
         recording = replace(self.recording, scenario=replace(self.scenario, speed=min(self.speed, 1e12)))
-        try:
-            (recording if recording.at or any(_marks(recording)) else recording.scenario).save(path)
-        except InputError as error:
-            self.banner.complain("Not saved.", str(error))
+        if not self._write((recording if recording.at or any(_marks(recording)) else recording.scenario).save, path):
             return False
         self.path, self._is_edited, self._saved_marks = path, False, _marks(recording)
         self.remember(path)
         self.banner.announce(f"Saved {path.name}.")
-        self.changed.emit()
         return True
 
     def save_scenario(self) -> None:
-        if path := ask_where_to_save(self._window, "Save the scenario alone", "scenario.toml", FILTER):
-            try:
-                self.scenario.save(path)
-            except InputError as error:
-                self.banner.complain("Not saved.", str(error))
-            else:
-                self._is_edited = False
-                self.remember(path)
-                self.changed.emit()
+        path = ask_where_to_save(self._window, "Save the scenario alone", "scenario.toml", FILTER)
+        if path and self._write(self.scenario.save, path):
+            self._is_edited = False
+            self.remember(path)
 
     def save_copy(self, original: Path, title: str, filters: str) -> Path | None:
         """Of a bundled file, for the user to edit."""
-        if path := ask_where_to_save(self._window, title, original.name, filters):
-            try:
-                with replacing(path) as scratch:
-                    scratch.write_bytes(original.read_bytes())
-            except InputError as error:
-                self.banner.complain("Not copied.", str(error))
-                return None
-        return path
+
+        def copy(path: Path) -> None:
+            with replacing(path) as scratch:
+                scratch.write_bytes(original.read_bytes())
+
+        path = ask_where_to_save(self._window, title, original.name, filters)
+        return path if path and self._write(copy, path, "Not copied.") else None
+
+    def _write(self, write: Callable[[Path], None], path: Path, complaint: str = "Not saved.") -> bool:
+        try:
+            write(path)
+        except InputError as error:
+            self.banner.complain(complaint, str(error))
+            return False
+        return True
 
     def recent(self) -> list[Path]:
         names: list[str] = self.settings.value("recent", [], list)  # type: ignore[assignment]

@@ -56,8 +56,7 @@ class _OccupancyView(QWidget):
 
 
 def _solve(scenario: Scenario) -> Result:
-    found, stop = exact(scenario), scenario.stop
-    limit = f"{stop.steps:,} steps" if stop.steps else f"{stop.queries:,} queries"
+    found, limit = exact(scenario), scenario.stop.describe_limit()
     ends = (
         "The limit is"
         if found.cycle is None

@@ -46,8 +46,7 @@ def command(arguments: Namespace) -> None:
         if output:
             write_runs(output, ensembles)
     if scenario.with_limit() is not scenario and any(_reached_limit(each) for each in ensembles):
-        stop = scenario.with_limit().stop
-        limit = f"{stop.steps:,} steps" if stop.steps else f"{stop.queries:,} queries"
+        limit = scenario.with_limit().stop.describe_limit()
         remark(f"Stopped after {limit}, since the scenario sets no limit in [stop].")
     if arguments.json:
         first, *rivals = (each.summary() for each in ensembles)

@@ -17,7 +17,7 @@ def command(arguments: Namespace) -> None:
     if arguments.json:
         print(json.dumps({**first, **({"rivals": rivals} if rivals else {})}))
         return
-    limit = f"{scenario.stop.steps:,} steps" if scenario.stop.steps else f"{scenario.stop.queries:,} queries"
+    limit = scenario.stop.describe_limit()
     for label, answer in zip(scenario.labels(), answers, strict=True):
         print(f"{label}, exactly\n  estimate after {limit}: {answer['estimate_mean']:.9f}")
         if cycle := answer["estimate_cycle"]:

@@ -12,14 +12,13 @@ from simulation.events import CONVERGED, PURSUED_CHANGED, STEP_DONE
 from simulation.generator import uniform
 from simulation.jit import Record, Records, rule
 from simulation.learner import Readings
-from simulation.notes import Note, Phase, Role, change, note
+from simulation.notes import PROBABILITIES, Note, Phase, Role, change, note
 from simulation.parameters import Parameter, Values
 from simulation.tree import Floats, Ids, fold_up, leaf_range, position
 
 FIRST_TRIALS = 10
 NEGLIGIBLE = 1e-200  # below this, arithmetic would soon be on subnormal numbers, which are very slow
 SAMPLE, IN_TURN, ESTIMATE, PURSUE, INACTION, TEST, OWN = range(1, 8)
-PROBABILITIES = ("value", "weight", "branch")
 
 FAMILY = "Flat estimator automata"
 STATE = (("tried", int), ("trials", int))

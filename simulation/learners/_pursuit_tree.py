@@ -14,7 +14,7 @@ from simulation.generator import coin, uniform
 from simulation.jit import Record, Records, rule
 from simulation.learner import Readings
 from simulation.notation import side, subscript
-from simulation.notes import Note, Phase, Role, change, note
+from simulation.notes import PROBABILITIES, Note, Phase, Role, change, note
 from simulation.parameters import Values
 from simulation.tree import ROOT, Ids, fold_up, level, position
 
@@ -170,7 +170,7 @@ def phases(gain: str) -> dict[int, Phase]:
             6,
             lambda n: _say_pursuit(n, gain),
             Role.PURSUE,
-            ("branch", "value", "weight"),
+            PROBABILITIES,
         ),
         INACTION: Phase(5, lambda n: "Penalised, so no probability changes."),
         TEST: Phase(7, _say_test),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from simulation.events import JUMP, STEP_DONE
 from simulation.jit import Record, rule
 from simulation.notation import interval, letter
-from simulation.notes import Note, Phase, Role, note
+from simulation.notes import PROBABILITIES, Note, Phase, Role, note
 from simulation.parameters import Parameter
 from simulation.tree import ROOT, level, point_in
 
@@ -131,5 +131,5 @@ def phases(ask_line: int, table_line: int, move_line: int) -> dict[int, Phase]:
             lambda n: f"The table reads {spell(int(n.b))}: go {('left', 'right', 'up')[int(n.a)]}.",
             Role.TABLE,
         ),
-        MOVE: Phase(move_line, _say_move, Role.MOVE, ("value", "weight", "branch")),
+        MOVE: Phase(move_line, _say_move, Role.MOVE, PROBABILITIES),
     }

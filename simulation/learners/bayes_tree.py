@@ -10,7 +10,7 @@ from simulation.generator import uniform
 from simulation.jit import Record, Records, rule
 from simulation.learner import BEYOND, Learner
 from simulation.notation import interval, side
-from simulation.notes import Phase, Role, change, note
+from simulation.notes import PROBABILITIES, Phase, Role, change, note
 from simulation.parameters import Parameter
 from simulation.tree import ROOT, level, point_in
 
@@ -107,7 +107,6 @@ def posterior(s: Record, nodes: Records, node: int) -> float:
     return mass
 
 
-_MASSES = ("value", "weight", "branch")
 LEARNER = Learner(
     name="bayes-tree",
     title="Bayes tree",
@@ -150,9 +149,11 @@ LEARNER = Learner(
         INVERT: Phase(
             3,
             lambda n: "Too many false answers at an end: it now believes the opposite, and starts again.",
-            reveals=_MASSES,
+            reveals=PROBABILITIES,
         ),
-        WEIGH: Phase(4, lambda n: f"Its belief in the {side(n.c)} side goes {change(n.a, n.b)}.", Role.UPDATE, _MASSES),
+        WEIGH: Phase(
+            4, lambda n: f"Its belief in the {side(n.c)} side goes {change(n.a, n.b)}.", Role.UPDATE, PROBABILITIES
+        ),
         TRUST: Phase(5, lambda n: f"It now puts p at {n.b:.3f}."),
         MEDIAN: Phase(6, lambda n: f"The median is in {interval(n.node)}, which holds {n.a:.4f} of its belief."),
     },

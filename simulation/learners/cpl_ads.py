@@ -7,7 +7,7 @@ from simulation.jit import Record, Records, rule
 from simulation.learner import Learner, Span
 from simulation.learners.la_hssl import reinforced
 from simulation.notation import point_text, side
-from simulation.notes import Note, Phase, Role, change, note
+from simulation.notes import PROBABILITIES, Note, Phase, Role, change, note
 from simulation.tree import ROOT, level, point_in
 
 PICK, LEARN, VERDICT, KEEP, REPEAT = range(1, 6)
@@ -120,7 +120,7 @@ LEARNER = Learner(
         VERDICT: Phase(
             4, lambda n: f"Its epoch is over: piece {n.a + 1:.0f} says {('Right', 'Inside', 'Left')[int(n.b)]}."
         ),
-        KEEP: Phase(5, _say_keep, Role.UPDATE, ("value", "weight", "branch")),
+        KEEP: Phase(5, _say_keep, Role.UPDATE, PROBABILITIES),
         REPEAT: Phase(5, lambda n: "The pieces contradict each other, so the epoch is repeated."),
     },
     emits=CONVERGED,

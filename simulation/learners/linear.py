@@ -7,7 +7,7 @@ from simulation.events import CONVERGED, STEP_DONE
 from simulation.jit import Record, Records, rule
 from simulation.learner import Learner
 from simulation.learners import _flat as flat
-from simulation.notes import Phase, Role, change, note
+from simulation.notes import PROBABILITIES, Phase, Role, change, note
 
 REWARDED, PENALISED = flat.OWN, flat.OWN + 1
 
@@ -65,8 +65,8 @@ LEARNER = Learner(
     answer_line=2,
     phases={
         **{kind: _SHARED[kind] for kind in (flat.SAMPLE, flat.INACTION, flat.TEST)},
-        REWARDED: Phase(3, lambda n: f"Rewarded, so it gains: {change(n.a, n.b)}.", Role.UPDATE, flat.PROBABILITIES),
-        PENALISED: Phase(4, lambda n: f"Penalised, so it loses: {change(n.a, n.b)}.", Role.UPDATE, flat.PROBABILITIES),
+        REWARDED: Phase(3, lambda n: f"Rewarded, so it gains: {change(n.a, n.b)}.", Role.UPDATE, PROBABILITIES),
+        PENALISED: Phase(4, lambda n: f"Penalised, so it loses: {change(n.a, n.b)}.", Role.UPDATE, PROBABILITIES),
     },
     emits=CONVERGED,
     claim=flat.claim,

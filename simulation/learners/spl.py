@@ -8,7 +8,7 @@ from simulation.jit import Record, Records, rule
 from simulation.learner import Learner
 from simulation.learners import _walk as walk
 from simulation.notation import point_text
-from simulation.notes import Note, Phase, Role, note
+from simulation.notes import PROBABILITIES, Note, Phase, Role, note
 from simulation.tree import level
 
 
@@ -72,7 +72,7 @@ LEARNER = Learner(
     answer_line=1,
     phases={
         walk.MAJORITY: Phase(1, walk.say_majority),
-        walk.MOVE: Phase(2, _say_move, Role.MOVE, ("value", "weight", "branch")),
+        walk.MOVE: Phase(2, _say_move, Role.MOVE, PROBABILITIES),
     },
     markov=True,
 )

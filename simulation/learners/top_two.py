@@ -7,7 +7,7 @@ from simulation.generator import coin, uniform
 from simulation.jit import Record, Records, rule
 from simulation.learner import BEYOND, Learner
 from simulation.learners import _flat as flat
-from simulation.notes import Note, Phase, Role, note
+from simulation.notes import PROBABILITIES, Note, Phase, Role, note
 from simulation.parameters import Parameter, Values
 from simulation.tree import leaf_range, position
 
@@ -161,7 +161,7 @@ LEARNER = Learner(
     phases={
         flat.IN_TURN: _SHARED[flat.IN_TURN],
         flat.ESTIMATE: Phase(
-            3, _SHARED[flat.ESTIMATE].say, Role.UPDATE, (*_SHARED[flat.ESTIMATE].reveals, *flat.PROBABILITIES)
+            3, _SHARED[flat.ESTIMATE].say, Role.UPDATE, (*_SHARED[flat.ESTIMATE].reveals, *PROBABILITIES)
         ),
         CHOOSE: Phase(1, _say_choice, Role.SAMPLE),
         LEAD: Phase(4, lambda n: f"Action {position(n.node)} leads, with the estimate {n.a:.4f}.", Role.PURSUE),

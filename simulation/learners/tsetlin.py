@@ -8,7 +8,7 @@ from simulation.generator import coin, uniform
 from simulation.jit import Record, Records, rule
 from simulation.learner import Learner, Readings
 from simulation.learners import _flat as flat
-from simulation.notes import Note, Phase, Role, note
+from simulation.notes import PROBABILITIES, Note, Phase, Role, note
 from simulation.parameters import Parameter
 from simulation.tree import Ids, contains, leaf_range, position
 
@@ -98,7 +98,7 @@ LEARNER = Learner(
             4,
             lambda n: f"Penalised at depth 1, it moves on to action {position(n.node)}.",
             Role.UPDATE,
-            ("memory", *flat.PROBABILITIES),
+            ("memory", *PROBABILITIES),
         ),
     },
     emits=PURSUED_CHANGED,
