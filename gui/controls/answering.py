@@ -63,7 +63,7 @@ class Answering(QObject):
         lane, stop = frame.lane, ("Stop", self.switch.toggle)
         environment, question = lane.scenario.environment, _question(frame)
         if not question:
-            said = " ".join(text for _, text in narration.story(lane)[-2:])
+            said = " ".join(text for _, text in narration.story(lane, self.banner.look.hide_truth)[-2:])
             self.banner.announce("You are the environment.", said, [("Next question", self._pose), stop], speaker=self)
             return
         if isinstance(environment, Actions):

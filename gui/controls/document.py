@@ -76,20 +76,20 @@ class Document(QObject):
     def restart(self, scenario: Scenario, *, is_edit: bool, at: int = 0, focus: int = 0) -> bool:
         """Start again on a changed scenario. Breakpoints that still make sense stay."""
         old, frame = self.recording, self.simulator.frame
-        if (old.interventions or old.bookmarks) and not self.may_discard():
+        solo = scenario.solos()[focus]
+        kept = tuple(
+            each for each in old.breakpoints if each.kind in possible_kinds(solo) and each.node < 2 << solo.depth
+        )
+        drops_marks = old.interventions or old.bookmarks or kept != old.breakpoints
+        if drops_marks and not self.may_discard():
             return False
         sizes = {getattr(each.environment, "count", "line") for each in (scenario, old.scenario)}
         same_problem = len(sizes) == 1
         self.ghost = (frame if frame and frame.frontier else self.ghost) if same_problem else None
-        kept = tuple(
-            each
-            for each in old.breakpoints
-            if each.kind in possible_kinds(scenario) and each.node < 2 << scenario.depth
-        )
         self._is_edited |= is_edit
-        if old.interventions or old.bookmarks:
+        if drops_marks:
             self.path = None  # saving must not write over the recording that holds them
-        self._start(Recording(scenario, at, focus=focus, breakpoints=() if focus else kept))
+        self._start(Recording(scenario, at, focus=focus, breakpoints=kept))
         return True
 
     def _start(self, recording: Recording) -> None:

@@ -126,3 +126,23 @@ def test_unsaved_work_is_asked_about_and_reopens_as_saved(ui, tmp_path):
     for name in ("now", "interventions", "bookmarks", "fingerprint"):
         assert getattr(ui.frame, name) == getattr(before, name)
     assert ui.frame.lane.phase == before.lane.phase and ui.questions == 2
+
+
+def test_a_restart_asks_before_it_drops_a_breakpoint(ui):
+    ui.open("hssl-12")
+    ui.window.debugging.add_breakpoint(Breakpoint("enter", 4000))
+    ui.settle()
+    ui.press("R")
+    assert (ui.questions, len(ui.frame.breakpoints)) == (0, 1)
+    ui.reply = QMessageBox.StandardButton.Cancel
+    assert not ui.window.document.restart(on_line("hssl", depth=3), is_edit=True)
+    assert (ui.questions, len(ui.frame.breakpoints)) == (1, 1)
+
+
+def test_answering_with_the_truth_hidden_does_not_say_which_answers_were_lies(ui):
+    ui.open(on_line("spl"))
+    ui.press("T", "E")
+    said = []
+    ui.window.simulator.framed.connect(lambda _: said.append(ui.banner.text.text()))
+    ui.press("0")
+    assert "says L" in "".join(said) and "lie" not in "".join(said)
