@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import charset_normalizer
 import tomli_w
+from bs4.dammit import UnicodeDammit
 
 from simulation.errors import InputError
 from simulation.parameters import Values
@@ -28,12 +28,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    text = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
-    if text is None:
-        raise InputError(f"{path.name} is not a text file.")
-    return str(text)
+    return UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def read_toml(path: Path) -> Values:

@@ -196,3 +196,9 @@ def test_ctrl_c_exits_cleanly(words, tmp_path):
         check=False,
     )
     assert done.returncode == 128 + signal.SIGINT and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_one_greek_letter_is_not_taken_for_another_encoding(tmp_path, encoding):
+    (tmp_path / "a.txt").write_bytes("name,p\nΔ,0.5\n".encode(encoding))
+    assert files.read_text(tmp_path / "a.txt") == "name,p\nΔ,0.5\n"
