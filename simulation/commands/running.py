@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from simulation.commands.progress import Meter, remark
-from simulation.errors import InputError, unknown
+from simulation.errors import unknown
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
 from simulation.experiments.results import write_runs
+from simulation.files import require_writable
 from simulation.problems import Actions
 from simulation.scenario import Scenario, load
 
@@ -34,8 +35,7 @@ def csv_path(arguments: Namespace) -> Path | None:
     path = Path(arguments.output)
     if path.suffix.lower() != ".csv":
         raise unknown("file extension", path.suffix, [".csv"])
-    if not path.resolve().parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no such folder.")
+    require_writable(path)
     return path
 
 

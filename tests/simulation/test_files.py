@@ -16,8 +16,9 @@ from simulation import InputError, files, load
 from simulation.debugger.recording import load_recording
 from simulation.debugger.replay import finish
 from simulation.documents import load_document
+from simulation.problems.actions import MAX_REWARDS
 from simulation.reward_table import read_reward_file, read_reward_text
-from tests.helpers import FIXTURES, PROJECT
+from tests.helpers import FIXTURES, PROJECT, on_actions
 
 REWARDS = [0.3934, 0.99, 0.5, 0.02]
 NAMES = ("Café", "North wing", "Müller", "=1+1")
@@ -202,3 +203,17 @@ def test_ctrl_c_exits_cleanly(words, tmp_path):
 def test_one_greek_letter_is_not_taken_for_another_encoding(tmp_path, encoding):
     (tmp_path / "a.txt").write_bytes("name,p\nΔ,0.5\n".encode(encoding))
     assert files.read_text(tmp_path / "a.txt") == "name,p\nΔ,0.5\n"
+
+
+def test_what_could_not_be_opened_again_is_not_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 100)
+    (tmp_path / "a.toml").write_text("earlier")
+    with pytest.raises(InputError, match="that can be opened again"):
+        on_actions("hdpa", [0.5] * 50).save(tmp_path / "a.toml")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_the_most_rewards_fit_in_a_file_that_opens(tmp_path):
+    longest = 1.2345678901234567e-100
+    on_actions("hdpa", {"rewards": [[longest] * 1024] * 4, "switch_every": 5}).save(tmp_path / "a.toml")
+    assert (tmp_path / "a.toml").stat().st_size / 4096 * MAX_REWARDS < files.MAX_BYTES
