@@ -28,12 +28,21 @@ COMMON_STATE: Fields = (
 )
 
 
+class Helper(NamedTuple):
+    """A module of the user's that a plugin imports."""
+
+    module: str
+    path: str
+    digest: str
+
+
 class Plugin(NamedTuple):
     """The file that a user's learner came from, as it was when loaded."""
 
     path: str
     source: str
     digest: str
+    helpers: tuple[Helper, ...] = ()
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ from simulation.learner import Learner, Plugin
 from simulation.learners import LEARNERS
 from simulation.notation import one_line
 from simulation.parameters import Parameter, Values, check_table, count
-from simulation.plugins import register
+from simulation.plugins import register_sent
 from simulation.problems import PROBLEMS, Actions, Environment
 
 FORMAT = 1
@@ -187,7 +187,7 @@ class Scenario:
 
 def _rebuild(document: Values, plugins: dict[str, Plugin]) -> Scenario:
     for plugin in plugins.values():
-        register(plugin)
+        register_sent(plugin)
     return Scenario.parse(document)
 
 

@@ -2,13 +2,20 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from simulation import exact
 from simulation.debugger.camera import Camera
 from simulation.debugger.session import Session
 from simulation.engine import linking
+from simulation.engine.batch import run_batch
+from simulation.engine.by_hand import branch_out
+from simulation.engine.digest import digest_of
+from simulation.engine.readings import read_nodes
 from simulation.engine.tape import play
+from simulation.errors import InputError
 from simulation.experiments.batches import compile_for
 from simulation.learner import Learner
 from simulation.learners import LEARNERS
@@ -16,30 +23,40 @@ from simulation.plugins import read_plugin, register
 from simulation.scenario import Scenario
 
 
+class Purpose(NamedTuple):
+    loops: tuple[Callable[..., Any], ...]
+    exercise: Callable[[Scenario], object]
+    """Calls those loops as the program will."""
+
+
 def _experiment(scenario: Scenario) -> None:
     compile_for(scenario)
-    if scenario.learner.markov:
+    with suppress(InputError):  # whoever asks for an exact answer is told why there is none
         exact(scenario.with_values(depth=2))
 
 
-PURPOSES: dict[str, Callable[[Scenario], object]] = {
-    "window": lambda scenario: Camera(Session(scenario)).take(),
-    "experiments": _experiment,
+PURPOSES = {
+    "window": Purpose((play, read_nodes), lambda scenario: Camera(Session(scenario)).take()),
+    "experiments": Purpose((run_batch, branch_out), _experiment),
 }
 SMALL_ENVIRONMENTS = {"actions": {"rewards": [0.3, 0.9, 0.5]}, "line": {"p": 0.9, "target": 0.3}}
 
 
 def _stamp(learner: Learner, purpose: str) -> Path:
-    return Path(linking.kernel(play, learner).stats.cache_path, f"{linking.tag(learner)}.{purpose}")
+    names = [linking.kernel_name(loop, learner) for loop in PURPOSES[purpose].loops]
+    return linking.cache_of(play, learner).files.folder / f"{linking.tag(learner)}_{digest_of(*names)}.warm"
 
 
 def is_warm(learner: Learner, purpose: str) -> bool:
-    return _stamp(learner, purpose).exists()
+    stamp = _stamp(learner, purpose)
+    if not all(linking.cache_of(loop, learner).files.are_intact() for loop in PURPOSES[purpose].loops):
+        stamp.unlink(missing_ok=True)
+    return stamp.exists()
 
 
 def warm(learner: Learner, purpose: str) -> None:
     scenario = Scenario.parse({"environment": SMALL_ENVIRONMENTS[learner.problem], "learner": {"name": learner.name}})
-    PURPOSES[purpose](scenario)
+    PURPOSES[purpose].exercise(scenario)
     _stamp(learner, purpose).touch()
 
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QImage
 
 from main import main
 from simulation import Run, load
-from simulation.engine.linking import COMPILED_SOURCES
 from simulation.learners import LEARNERS
 from tests.helpers import PROJECT, treewalk
 
@@ -101,12 +100,6 @@ def test_a_missing_qt_library_is_explained(monkeypatch):
 def test_commands_that_draw_nothing_never_import_qt():
     done = treewalk("run", "hdpa-8", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     assert done.returncode == 0 and "numba" in done.stderr and "PySide6" not in done.stderr
-
-
-def test_the_compiled_cache_is_keyed_by_every_file_that_holds_a_rule():
-    package = PROJECT / "simulation"
-    hashed = {path for pattern in COMPILED_SOURCES for path in package.glob(f"{pattern}.py")}
-    assert {path for path in package.rglob("*.py") if "@rule" in path.read_text("utf-8")} <= hashed
 
 
 def test_the_simulation_imports_neither_the_window_nor_qt():

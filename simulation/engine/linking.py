@@ -1,46 +1,45 @@
 """Joins the generic loops to one learner's rule, and caches the compiled result.
 
-Each learner's state has a record type of its own, tagged with a hash of the source. Hooks pick the learner's function
-by that type at compile time, and numba's cache, which is keyed by type, can never return code for an older source.
+Each learner's state has a record type of its own, tagged with a hash of its rule. Hooks pick the learner's function
+by that type at compile time. A cached loop is named after that hash and its own, so it is never one for older code.
 """
 
-import hashlib
 import platform
 import re
 import sys
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-import llvmlite.binding
 import numba
 import numpy as np
 from numba.extending import overload
 
+from simulation.engine.cache import CheckedCache
+from simulation.engine.digest import digest_of
 from simulation.engine.machine import record_type
 from simulation.jit import OPTIONS
 from simulation.learner import COMMON_STATE, Learner
 
-COMPILED_SOURCES = ("engine/*", "learners/*", "problems/line", "events", "generator", "jit", "learner", "notes", "tree")
+KERNEL_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _BY_TAG: dict[str, Learner] = {}
 
 
 @cache
-def _package_digest() -> bytes:
-    package = Path(__file__).parents[1]
-    paths = sorted(path for pattern in COMPILED_SOURCES for path in package.glob(f"{pattern}.py"))
-    sources = b"".join(path.read_bytes() for path in paths)
-    tools = (numba.__version__, sys.version, platform.machine(), llvmlite.binding.get_host_cpu_name())
-    return hashlib.sha256(sources + repr(tools).encode()).digest()
+def tag(learner: Learner) -> str:
+    name = re.sub(r"\W", "_", learner.name, flags=re.ASCII)
+    return f"{name}_{digest_of(*vars(learner).values())}"
 
 
 @cache
-def tag(learner: Learner) -> str:
-    source = learner.plugin.source.encode() if learner.plugin else b""
-    name = re.sub(r"\W", "_", learner.name, flags=re.ASCII)
-    return f"{name}_{hashlib.sha256(_package_digest() + source).hexdigest()[:12]}"
+def _loop_digest(loop: Callable[..., Any]) -> str:
+    tools = (numba.__version__, np.__version__, sys.version, platform.machine())
+    return digest_of(loop, repr(OPTIONS), repr(KERNEL_OPTIONS), tools)
+
+
+def kernel_name(loop: Callable[..., Any], learner: Learner) -> str:
+    return f"{loop.__name__}_{tag(learner)}_{_loop_digest(loop)}"
 
 
 @cache
@@ -72,7 +71,13 @@ def hook(choose: Callable[[Learner], Callable[..., Any]]) -> Callable[..., Any]:
 
 @cache
 def kernel(loop: Callable[..., Any], learner: Learner) -> Any:
-    """The loop, compiled on first use. Each tag has its own cache files, so processes can compile side by side."""
+    """The loop, compiled on first use. Each has its own cache files, so processes can compile side by side."""
     copy = FunctionType(loop.__code__, loop.__globals__, loop.__name__)
-    copy.__qualname__ = f"{loop.__name__}_{tag(learner)}"
-    return numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(copy)
+    copy.__qualname__ = kernel_name(loop, learner)
+    compiled = numba.njit(**KERNEL_OPTIONS)(copy)
+    compiled._cache = CheckedCache(copy)
+    return compiled
+
+
+def cache_of(loop: Callable[..., Any], learner: Learner) -> CheckedCache:
+    return kernel(loop, learner)._cache
