@@ -1,0 +1,112 @@
+"""Compiled code and the job journal are caches: what is stale or damaged is made again."""
+
+import json
+import os
+import random
+import shutil
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+import pytest
+
+from resources import bundled
+from simulation import Lab, Run, load, plugins, warmup
+from simulation.engine import linking
+from simulation.engine.batch import run_batch
+from simulation.engine.digest import digest_of
+from simulation.engine.tape import play
+from simulation.experiments.ensemble import Ensemble
+from simulation.experiments.journal import Journal, job_key
+from simulation.experiments.lab import Cancelled
+from simulation.learners import LEARNERS
+from tests.helpers import on_line, treewalk
+
+HELPER = "from simulation.kit import rule\n\n@rule\ndef way(answer):\n    return {}\n"
+PLUGIN = (
+    bundled("examples")["my_learner"]
+    .read_text("utf-8")
+    .replace("MOVE = 1", "import my_helper\nMOVE = 1")
+    .replace("2 * origin + answer", "2 * origin + my_helper.way(answer)")
+)
+
+
+def test_an_edit_to_a_helper_of_a_plugin_takes_effect(tmp_path):
+    (tmp_path / "mine.py").write_text(PLUGIN, "utf-8")
+    estimates = []
+    for way in ("0 + answer", "1 - answer"):
+        (tmp_path / "my_helper.py").write_text(HELPER.format(way))
+        plugins.register(plugins.read_plugin(tmp_path / "mine.py"))
+        run = Run(on_line("doubter", p=1, target=0.99, depth=3, doubt=1e-9))
+        run.advance(5)
+        estimates.append(run.estimate)
+    assert estimates == [15 / 16, 1 / 16]
+
+
+@pytest.mark.parametrize("edit", ["STEP = 2", "TABLE[1] = 7", "def inner(): return -STEP", "PAIR = (1, 3)"])
+def test_the_digest_follows_functions_and_constants_into_other_modules(edit):
+    helper = ModuleType("helper")
+    helper.TABLE = np.arange(3)
+    exec(
+        "STEP = 1\nPAIR = (1, 2)\ndef inner(): return STEP\ndef outer(): return inner() + TABLE[PAIR[1]]", vars(helper)
+    )
+    namespace = {"helper": helper, "__name__": "plugin"}
+    exec("def tell(): return helper.outer()", namespace)
+    before = digest_of(namespace["tell"])
+    assert digest_of(namespace["tell"]) == before
+    exec(edit, vars(helper))
+    assert digest_of(namespace["tell"]) != before
+
+
+def flip_a_bit(path, at):
+    content = bytearray(path.read_bytes())
+    content[at] ^= 4
+    path.write_bytes(content)
+
+
+def test_damaged_compiled_code_is_compiled_again(tmp_path):
+    def run():
+        done = treewalk("run", "spl-6", "--json", env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)})
+        return json.loads(done.stdout)["estimate_mean"]
+
+    expected = run()
+    (path,) = tmp_path.rglob("*.gz")
+    flip_a_bit(path, path.stat().st_size // 2)
+    damaged = path.read_bytes()
+    assert run() == expected and path.read_bytes() != damaged
+
+
+@pytest.mark.parametrize("keep", [0, 0.5])
+def test_a_learner_with_a_cut_off_file_is_not_warm(tmp_path, monkeypatch, keep):
+    learner = LEARNERS["spl"]
+    warmup.warm(learner, "window")
+    files = linking.cache_of(play, learner).files
+    for path in files.folder.glob(f"*{linking.tag(learner)}*"):
+        shutil.copy(path, tmp_path)
+    monkeypatch.setattr(files, "folder", tmp_path)
+    assert warmup.is_warm(learner, "window")
+    path = next(tmp_path.glob(f"{linking.kernel_name(play, learner)}.*"))
+    path.write_bytes(path.read_bytes()[: int(keep * path.stat().st_size)])
+    assert not warmup.is_warm(learner, "window") and not path.exists()
+    assert linking.kernel_name(run_batch, learner) != linking.kernel_name(play, learner)
+
+
+def test_a_damaged_journal_never_changes_a_result(lab, own_cache):
+    case = load("hdpa-8")
+    expected = lab.ensemble(case, 600, curve=True)
+
+    def cancel_soon(progress):
+        if progress.ensembles[0].finished > 60:
+            cancelled.cancel()
+
+    with pytest.raises(Cancelled), Lab(1, cancel_soon) as cancelled:
+        cancelled.ensemble(case, 600, curve=True)
+    assert Journal().recall(job_key(Ensemble(case, 600, curve=True)))
+    path = Path(own_cache, "jobs.sqlite")
+    whole, places = path.read_bytes(), random.Random(1)
+    for at in [0, 17, 103, *(places.randrange(len(whole)) for _ in range(40))]:
+        path.write_bytes(whole)
+        flip_a_bit(path, at)
+        resumed = Lab(1).ensemble(case, 600, curve=True)
+        assert resumed.outcomes.tobytes() == expected.outcomes.tobytes()
+        assert np.array_equal(resumed.curve.mean, expected.curve.mean)
