@@ -35,8 +35,7 @@ __all__ = [
 
 def ensemble(scenario: Scenario, runs: int, *, curve: bool = False) -> Ensemble:
     """Seeded runs on all cores. Use a `Lab` to choose the workers, or to follow progress."""
-    with Lab() as lab:
-        return lab.ensemble(scenario, runs, curve=curve)
+    return Lab().ensemble(scenario, runs, curve=curve)
 
 
 def exact(scenario: Scenario) -> "Exact":

@@ -62,7 +62,10 @@ class _Queue:
 
 
 class Lab:
-    """Use as a context manager. Results do not depend on the workers, nor on whether the job was interrupted."""
+    """Results do not depend on the workers, nor on whether the job was interrupted.
+
+    Inside `with`, it keeps its workers from one call to the next. Outside, each call starts and ends them.
+    """
 
     def __init__(
         self,
@@ -71,72 +74,99 @@ class Lab:
         scheduler: str | None = None,
     ) -> None:
         self.workers: int = WORKERS.default if workers is None else WORKERS.check(workers)
-        self.on_progress, self._scheduler = on_progress, scheduler
+        self.on_progress = on_progress
+        self._scheduler = scheduler
+        self._cluster: cluster.Cluster | None = None
         self._cancel = np.zeros(1, np.int64)
         self._running: dict[Future[Batch], _Queue] = {}
         self._resources = ExitStack()
+        self._entered = 0
 
     def __enter__(self) -> Self:
+        if not self._entered:
+            self._open()
+        self._entered += 1
+        return self
+
+    def _open(self) -> None:
         self._journal = Journal()
         self._pool: Executor
         if self._scheduler:
-            self._pool, self.workers = self._resources.enter_context(cluster.connect(self._scheduler))
+            self._cluster = self._resources.enter_context(cluster.connect(self._scheduler))
+            self._pool = self._cluster.executor
+            self.workers = self._cluster.threads
         else:
             self._pool = self._resources.enter_context(ThreadPoolExecutor(self.workers))
-        return self
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        self.cancel()
-        if kind is None:
-            self._journal.forget()
-        else:
+        self._entered -= 1
+        if kind:
             self._keep_finished_runs()
-        self._resources.__exit__(kind, error, trace)
+        if not self._entered:
+            if not kind:
+                self._journal.forget()
+            self._resources.__exit__(kind, error, trace)
 
     def _keep_finished_runs(self) -> None:
         """Local workers see the cancel flag, and hand back the runs that they have finished."""
-        for future in wait(self._running, 0 if self._scheduler else None).done:
+        self.cancel()
+        for future in wait(self._running, 0 if self._cluster else None).done:
             if not future.cancelled() and not future.exception():
                 self._collect(future)
         for future in self._running:
             future.cancel()
+        self._running.clear()
         self._journal.flush()
+        self._cancel[0] = 0
 
     def cancel(self) -> None:
         """From any thread. The call that is working raises Cancelled."""
         self._cancel[0] = 1
 
     def ensemble(self, scenario: Scenario, runs: int, *, curve: bool = False) -> Ensemble:
-        return self.fill([Ensemble(scenario, runs, curve=curve)])[0]
+        """Of the scenario's learner. In a race, the others' are its `rivals`."""
+        return self.compare(scenario, runs, curve=curve)[0]
 
     def compare(self, scenario: Scenario, runs: int, *, curve: bool = False) -> list[Ensemble]:
         """An ensemble for each of the scenario's learners."""
         return self.fill(Ensemble.for_each_learner(scenario, runs, curve=curve))
 
-    def fill(self, ensembles: Sequence[Ensemble]) -> list[Ensemble]:
-        """Do the runs that these ensembles lack."""
-        for scenario in {each.scenario.learner: each.scenario for each in ensembles if not self._scheduler}.values():
-            compile_for(scenario)
-        queues = [_Queue(ensemble, self._journal) for ensemble in ensembles]
-        waiting, running = [queue for queue in queues if queue.gaps], self._running
-        began, spent = time.perf_counter(), [queue.recalled_seconds / self.workers for queue in queues]
-        while waiting or running:
-            while waiting and len(running) < 2 * self.workers:
+    def fill(self, ensembles: Sequence[Ensemble], check: Callable[[Progress], None] | None = None) -> list[Ensemble]:
+        """Do the runs that these ensembles lack. `check` may stop that by raising an error."""
+        with self:
+            if not self._cluster:
+                for scenario in {each.scenario.learner: each.scenario for each in ensembles}.values():
+                    compile_for(scenario)
+            queues = [_Queue(ensemble, self._journal) for ensemble in ensembles]
+            began = time.perf_counter()
+            self._work_off(queues, [observer for observer in (check, self.on_progress) if observer])
+        elapsed = time.perf_counter() - began
+        busy = sum(queue.timed_seconds for queue in queues)
+        for queue in queues:
+            share = queue.timed_seconds / busy if busy else 0
+            queue.ensemble.seconds = queue.recalled_seconds / self.workers + elapsed * share
+        return list(ensembles)
+
+    def _work_off(self, queues: list[_Queue], observers: list[Callable[[Progress], None]]) -> None:
+        waiting = [queue for queue in queues if queue.gaps]
+        while waiting or self._running:
+            while waiting and len(self._running) < 2 * self.workers:
                 queue = waiting.pop(0)
-                running[self._submit(queue)] = queue
-                waiting += [queue] if queue.gaps else []
-            for future in wait(running, 0.1, FIRST_COMPLETED).done:
+                self._running[self._submit(queue)] = queue
+                if queue.gaps:
+                    waiting.append(queue)
+            for future in wait(self._running, 0.1, FIRST_COMPLETED).done:
                 self._collect(future)
             if self._cancel[0]:
                 raise Cancelled
-            if self.on_progress:
-                self.on_progress(self._progress(queues))
-        elapsed, busy = time.perf_counter() - began, sum(queue.timed_seconds for queue in queues)
-        for queue, earlier in zip(queues, spent, strict=True):
-            queue.ensemble.seconds = earlier + (elapsed * queue.timed_seconds / busy if busy else 0)
-        return list(ensembles)
+            if self._cluster:
+                self._cluster.require_workers()
+            if observers:
+                progress = self._progress(queues)
+                for observe in observers:
+                    observe(progress)
 
     def _collect(self, future: Future[Batch]) -> None:
         queue, batch = self._running.pop(future), future.result()

@@ -39,6 +39,24 @@ def test_one_worker_two_and_a_dask_cluster_give_the_same_results():
             assert_same(one, same)
 
 
+def test_a_job_whose_workers_are_all_gone_says_so(monkeypatch):
+    monkeypatch.setattr("simulation.experiments.cluster.DESERTED_SECONDS", 0)
+    monkeypatch.setattr("simulation.experiments.cluster.LOOK_SECONDS", 0)
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None, processes=False) as cluster:
+        lab = Lab(on_progress=lambda progress: cluster.scale(0), scheduler=cluster.scheduler_address)
+        with pytest.raises(InputError, match="Every worker is gone"):
+            lab.ensemble(load("hdpa-32"), 1_000_000)
+
+
+def test_a_lab_works_outside_with_and_again_after_a_cancel(lab):
+    loose = Lab(1)
+    loose.cancel()
+    with pytest.raises(Cancelled):
+        loose.ensemble(load("hdpa-8"), 50, curve=True)
+    for _ in range(2):
+        assert_same(loose.ensemble(load("hdpa-8"), 50, curve=True), lab.ensemble(load("hdpa-8"), 50, curve=True))
+
+
 def test_an_unreachable_scheduler_is_a_clear_error(monkeypatch):
     monkeypatch.setattr("simulation.experiments.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as unanswered:
