@@ -1,7 +1,7 @@
 """Everything that a learner declares about itself. The engine and the views know no more than this."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -103,6 +103,11 @@ class Learner:
     visits_every_action: bool = False
     """A step takes time in proportion to the number of actions."""
 
+    holds_belief: bool = False
+    """`probability` is its belief that the target lies under a node."""
+    for_fixed_problem: Values = field(default_factory=dict)
+    """Defaults that an `Agent` takes in place of the parameters' own, since its problem stands still."""
+
     plugin: Plugin | None = None
 
     @property
@@ -113,6 +118,9 @@ class Learner:
     @property
     def walks(self) -> bool:
         return any(phase.role is Role.MOVE for phase in self.phases.values())
+
+    def false_markov_claim(self, because: str) -> str:
+        return f"{self.title} says markov=True, but it {because}, so it has no exact answers. Remove markov=True."
 
     def parameter(self, name: str) -> Parameter:
         return next(parameter for parameter in self.parameters if parameter.name == name)

@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
+from simulation.difficulty import Difficulty
 from simulation.errors import InputError, refuse_unknown_keys
 
 TYPE_NAMES = {int: "a whole number", float: "a number"}
 Values = dict[str, Any]
 DefaultRule = Callable[[Values], Any]
+SuitingRule = Callable[[Difficulty, Values], Any]
 MAX_COUNT = 2**62
 MAX_DEPTH = 20
 
@@ -33,6 +37,8 @@ class Parameter:
     """A learning rate: it can be tuned, and changed in the middle of a run."""
     default_from: DefaultRule | None = None
     """A default that depends on the parameters declared before this one, or on the number of `actions`."""
+    suited: SuitingRule | None = None
+    """A learning rate for rewards of a given difficulty. It takes the default's place where the rewards are known."""
 
     @property
     def allowed(self) -> str:
@@ -48,6 +54,7 @@ class Parameter:
 
     def check(self, value: object, where: str = "") -> Any:
         """The value in this parameter's type, or an error that says what is allowed."""
+        value = value.item() if isinstance(value, np.generic) else value
         if not self._accepts(value):
             key = f"{where}.{self.name}" if where else self.name
             raise InputError(f"{key} must be {self.allowed}, not {value!r:.60}.", self.name)
@@ -55,7 +62,7 @@ class Parameter:
 
     def _accepts(self, value: Any) -> bool:
         if self.choices:
-            return value in self.choices
+            return isinstance(value, str) and value in self.choices
         if self.kind in (bool, str):
             return isinstance(value, self.kind)
         if isinstance(value, bool) or not isinstance(value, Real):
@@ -90,24 +97,13 @@ def rate(name: str, symbol: str, default: float, help: str) -> Parameter:
     return Parameter(name, "Learning rate", default, help, above_low=True, symbol=symbol, is_rate=True)
 
 
-def cautious_rate(name: str, symbol: str, default: float, help: str) -> Parameter:
-    """A rate whose default falls beyond 64 actions, where each is tried less and the best two lie closer."""
+def suited_rate(name: str, symbol: str, help: str, suited: SuitingRule, cautious: float, up_to: int) -> Parameter:
+    """Where the rewards are unknown, it is `cautious` for up to so many actions, and falls in proportion beyond."""
 
     def default_from(values: Values) -> float:
-        return float(f"{default * 64 / max(values['actions'], 64):.2g}")
+        return float(f"{cautious * up_to / max(values['actions'], up_to):.2g}")
 
-    help += " Beyond 64 actions, the default falls in proportion."
-    return replace(rate(name, symbol, default, help), default_from=default_from)
-
-
-def rate_by_actions(name: str, symbol: str, total: float, help: str) -> Parameter:
-    """A rate whose default is `total` divided by the number of actions, counting at least ten."""
-
-    def default_from(values: Values) -> float:
-        return float(f"{total / max(values['actions'], 10):.2g}")
-
-    help += " Beyond 10 actions, the default falls in proportion."
-    return replace(rate(name, symbol, default_from({"actions": 10}), help), default_from=default_from)
+    return replace(rate(name, symbol, cautious, help), default_from=default_from, suited=suited)
 
 
 def threshold(default: float, help: str) -> Parameter:

@@ -1,11 +1,15 @@
 """A scenario says everything about a run. It is read from, and written to, one TOML file."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from resources import bundled
+from simulation.difficulty import Difficulty
 from simulation.errors import InputError, unknown
+from simulation.events import CONVERGED
 from simulation.files import read_toml, write_toml
 from simulation.learner import Learner, Plugin
 from simulation.learners import LEARNERS
@@ -16,6 +20,7 @@ from simulation.problems import PROBLEMS, Actions, Environment
 
 FORMAT = 1
 MAX_LEARNERS = 4
+LIMIT_FOR_CONVERGING = 100_000
 SEED = count("seed", "Seed", 1, "The same scenario and seed always give the same run.", low=0)
 HEADER = (
     count("format", "Format", FORMAT, "The version of the file format."),
@@ -24,7 +29,7 @@ HEADER = (
     SEED,
 )
 STOP = (
-    count("steps", "After steps", None, "Stop after this many steps."),
+    count("steps", "After steps", None, "Stop after this many steps. A race counts queries."),
     count("queries", "After queries", None, "Stop once a step ends at or after this many queries."),
     Parameter("on_convergence", "On convergence", True, "Stop when the learner has converged.", bool),
 )
@@ -37,6 +42,8 @@ class Entrant:
 
     learner: Learner
     values: Values
+    chosen: tuple[str, ...] = field(default=(), compare=False)
+    """The rates that were left out, and so were chosen to suit the rewards."""
 
     @classmethod
     def parse(cls, table: Any, environment: Environment, where: str = "learner") -> "Entrant":
@@ -50,7 +57,18 @@ class Entrant:
             fitting = ", ".join(name for name, other in LEARNERS.items() if other.problem == problem)
             raise InputError(f"{where}.name '{learner.name}' does not fit kind '{problem}'. Use: {fitting}.", "name")
         actions = environment.count if isinstance(environment, Actions) else 0
-        return cls(learner, check_table(table, learner.parameters, where, ("name",), actions))
+        values = check_table(table, learner.parameters, where, ("name",), actions)
+        chosen = {}
+        for parameter in learner.parameters:
+            if parameter.suited and parameter.name not in table and isinstance(environment, Actions):
+                chosen[parameter.name] = parameter.suited(Difficulty.of(environment.rewards), values)
+        return cls(learner, {**values, **chosen}, tuple(chosen))
+
+    def describe_choice(self) -> str:
+        if not self.chosen:
+            return ""
+        rates = " and ".join(f"{name} = {self.values[name]:g}" for name in self.chosen)
+        return f"{self.learner.title}'s {rates} was chosen to suit these rewards, which it does not know itself."
 
     def as_table(self) -> Values:
         return {"name": self.learner.name, **self.values}
@@ -61,6 +79,11 @@ class Stop:
     steps: int | None
     queries: int | None
     on_convergence: bool
+
+    def in_queries(self) -> "Stop":
+        """A race has one clock, and it counts queries."""
+        limits = [limit for limit in (self.steps, self.queries) if limit]
+        return Stop(None, min(limits, default=None), self.on_convergence)
 
     def describe_limit(self) -> str:
         return f"{self.steps:,} steps" if self.steps else f"{self.queries:,} queries"
@@ -80,6 +103,7 @@ class Scenario:
     @classmethod
     def parse(cls, document: Values, folder: Path = Path()) -> "Scenario":
         """Check a scenario given as a dict. Files that it names are relative to `folder`."""
+        document = _without_numpy(document)
         refuse_newer(document.get("format"), FORMAT)
         header = check_table(document, HEADER, "", ("environment", "learner", "rivals", "stop", "view"))
         rivals = document.get("rivals", [])
@@ -89,6 +113,8 @@ class Scenario:
         first = Entrant.parse(document.get("learner"), environment)
         entrants = (first, *(Entrant.parse(rival, environment, "rivals") for rival in rivals))
         stop = Stop(**check_table(document.get("stop", {}), STOP, "stop"))
+        if rivals:
+            stop = stop.in_queries()
         speed = check_table(document.get("view", {}), (SPEED,), "view")["speed"]
         return cls(
             environment, entrants, stop, header["seed"], speed, one_line(header["title"]), one_line(header["about"])
@@ -113,6 +139,9 @@ class Scenario:
         """Sent to a cluster's workers as plain data, with the source of any plugin that it uses."""
         return _rebuild, (self.as_document(), self.plugins)
 
+    def __deepcopy__(self, memo: object) -> "Scenario":
+        return self  # it never changes
+
     def save(self, path: str | Path) -> None:
         write_toml(Path(path), self.as_document())
 
@@ -131,6 +160,12 @@ class Scenario:
     @property
     def is_race(self) -> bool:
         return len(self.entrants) > 1
+
+    @property
+    def is_judged_at_the_end(self) -> bool:
+        """Where the environment moves and the run goes on, an early convergence says nothing about the result."""
+        stops_on_convergence = self.stop.on_convergence and self.learner.emits & CONVERGED
+        return bool(self.environment.schedule.every) and not stops_on_convergence
 
     @property
     def plugins(self) -> dict[str, Plugin]:
@@ -175,14 +210,30 @@ class Scenario:
     def with_values(self, **values: Any) -> "Scenario":
         """The same scenario with some of the learner's parameters changed."""
         first = Entrant.parse({**self.entrants[0].as_table(), **values}, self.environment)
+        first = replace(first, chosen=tuple(name for name in self.entrants[0].chosen if name not in values))
         return replace(self, entrants=(first, *self.entrants[1:]))
 
     def with_limit(self) -> "Scenario":
         """A scenario that is sure to end, as commands need."""
         if self.stop.steps or self.stop.queries:
             return self
-        unit = "queries" if self.is_race else "steps"
-        return replace(self, stop=replace(self.stop, **{unit: self.environment.default_steps}))  # type: ignore[arg-type]
+        limit = self.environment.default_steps
+        if any(entrant.learner.emits & CONVERGED for entrant in self.entrants):
+            limit = max(limit, LIMIT_FOR_CONVERGING)
+        stop = replace(self.stop, steps=limit)
+        return replace(self, stop=stop.in_queries() if self.is_race else stop)
+
+
+def _without_numpy(value: Any) -> Any:
+    """As a TOML file would give it: arrays and tuples become lists, and numpy's numbers Python's."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {key: _without_numpy(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        is_plain = set(map(type, value)) <= {int, float, str}  # quick, for a million rewards
+        return list(value) if is_plain else [_without_numpy(entry) for entry in value]
+    return value
 
 
 def _rebuild(document: Values, plugins: dict[str, Plugin]) -> Scenario:

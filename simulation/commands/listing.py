@@ -12,7 +12,8 @@ def command(arguments: Namespace) -> None:
     for learner in LEARNERS.values():
         print(f"\n  {learner.name} ({learner.problem}): {learner.summary}")
         for parameter in learner.parameters:
-            print(f"      {parameter.name} = {parameter.default}: {parameter.allowed}. {parameter.help}")
+            default = "chosen to suit the rewards" if parameter.suited else parameter.default
+            print(f"      {parameter.name} = {default}: {parameter.allowed}. {parameter.help}")
     print("\nScenarios\n")
     for name, path in bundled("scenarios").items():
         print(f"  {name:<24}{read_toml(path)['title']}")

@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 
+from simulation.commands.progress import remark
 from simulation.commands.running import csv_path, lab_of, scenario_of
 from simulation.errors import InputError
 from simulation.experiments.results import write_runs
@@ -18,6 +19,8 @@ def command(arguments: Namespace) -> None:
     axes = {name.strip(): parse_values(scenario, name.strip(), text) for name, _, text in given}
     if len(axes) < len(given):
         raise InputError("--vary names the same parameter twice.")
+    if not set(scenario.entrants[0].chosen) & set(axes):
+        remark(scenario.entrants[0].describe_choice())
     with lab_of(arguments) as lab:
         grid = sweep(lab, scenario, axes, arguments.runs, arguments.hours)
         if output:

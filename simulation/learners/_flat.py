@@ -4,10 +4,12 @@
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from simulation import parameters
+from simulation.difficulty import Difficulty, as_resolution
 from simulation.events import CONVERGED, PURSUED_CHANGED, STEP_DONE
 from simulation.generator import uniform
 from simulation.jit import Record, Records, rule
@@ -28,12 +30,21 @@ FORM = Parameter("form", "Form", "RI", "RI learns on rewards only; RP on every s
 REWARD_PENALTY = FORM.choices.index("RP")
 
 
-def resolution(default_from: parameters.DefaultRule) -> Parameter:
-    help = "The step is Δ = 1 / (actions · n). The default depends on the number of actions."
-    default = default_from({"actions": 10})
-    return Parameter(
-        "resolution", "Resolution", default, help, int, 1, 2**50, symbol="n", is_rate=True, default_from=default_from
+def resolution(suited: Callable[[Difficulty, Values], float], cautious: parameters.DefaultRule) -> Parameter:
+    """`cautious` is for where the rewards are unknown."""
+    help = "The step is Δ = 1 / (actions · n)."
+    return replace(
+        parameters.count("resolution", "Resolution", cautious({"actions": 10}), help, high=2**50),
+        symbol="n",
+        is_rate=True,
+        default_from=cautious,
+        suited=lambda case, values: as_resolution(suited(case, values)),
     )
+
+
+def updates_needed(case: Difficulty, values: Values) -> float:
+    """How often a pursuit scheme of this form moves, for each action, before the best stands out."""
+    return case.trials if values["form"] == "RP" else case.rewarded_trials
 
 
 def start(s: Record, nodes: Records) -> None:

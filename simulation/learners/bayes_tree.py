@@ -121,7 +121,6 @@ LEARNER = Learner(
             "Hazard",
             0.001,
             "The chance, in its belief, that the target moves at any query.",
-            above_low=True,
             is_rate=True,
         ),
     ),
@@ -135,6 +134,8 @@ LEARNER = Learner(
     tell=tell,
     probability=posterior,
     probability_label="posterior",
+    holds_belief=True,
+    for_fixed_problem={"hazard": 0},
     pseudocode=(
         "pick an edge of the median leaf",
         "ask about it",

@@ -1,11 +1,13 @@
 """The Continuous Pursuit Automaton."""
 
 from simulation import parameters
+from simulation.difficulty import Difficulty, as_rate
 from simulation.events import CONVERGED, PURSUED_CHANGED, STEP_DONE
 from simulation.jit import Record, Records, rule
 from simulation.learner import Learner
 from simulation.learners import _flat as flat
 from simulation.notes import note
+from simulation.parameters import Values
 
 
 @rule
@@ -20,14 +22,18 @@ def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
     return flat.follow(s, best) | flat.conclude(s, nodes, best, trace)
 
 
+def suited_lambda(case: Difficulty, values: Values) -> float:
+    return as_rate(1 / (flat.updates_needed(case, values) * case.actions), fastest=0.02)
+
+
 LEARNER = Learner(
     name="cpa",
     title="CPA",
     summary="The first pursuit scheme: it leans towards the best estimate, not the last reward.",
     source="Thathachar and Sastry (1986)",
     parameters=(
-        parameters.rate_by_actions(
-            "lambda", "λ", 1e-3, "The share of every probability that goes to the best estimate."
+        parameters.suited_rate(
+            "lambda", "λ", "The share of every probability that goes to the best estimate.", suited_lambda, 1e-4, 10
         ),
         flat.FORM,
         flat.THRESHOLD,

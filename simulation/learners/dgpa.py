@@ -40,7 +40,10 @@ LEARNER = Learner(
     title="DGPA",
     summary="Pursues every action that looks better than the one it tried.",
     source="Agache and Oommen (2002)",
-    parameters=(flat.resolution(lambda values: 500), flat.THRESHOLD),
+    parameters=(
+        flat.resolution(suited=lambda case, values: 1.5 * case.trials, cautious=lambda values: 500),
+        flat.THRESHOLD,
+    ),
     tell=tell,
     pseudocode=flat.pseudocode("the K estimated above it gain Δ/K, those below lose Δ/(R − K); it takes the rest"),
     phases=flat.phases_updating_by(_say),

@@ -27,7 +27,14 @@ LEARNER = Learner(
     title="DPA",
     summary="Pursuit in fixed steps: the automaton that HDPA puts at every node.",
     source="Lanctôt and Oommen (1992)",
-    parameters=(flat.resolution(lambda values: 1000 * max(values["actions"], 10)), flat.FORM, flat.THRESHOLD),
+    parameters=(
+        flat.resolution(
+            suited=lambda case, values: 2 * flat.updates_needed(case, values),
+            cautious=lambda values: 1000 * max(values["actions"], 10),
+        ),
+        flat.FORM,
+        flat.THRESHOLD,
+    ),
     tell=tell,
     pseudocode=flat.pseudocode("if rewarded (RP: always), all but the best estimate lose Δ; it takes the rest"),
     phases=flat.phases(4, 5),

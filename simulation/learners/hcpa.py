@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from simulation import parameters
+from simulation.difficulty import Difficulty, as_rate
 from simulation.events import STEP_DONE
 from simulation.jit import Record, Records, rule
 from simulation.learners import _pursuit_tree as tree
 from simulation.learners import hdpa
 from simulation.notes import note
+from simulation.parameters import Values
 from simulation.tree import ROOT
 
 
@@ -29,6 +31,10 @@ def configure(s: Record) -> None:
     s.enough = tree.in_parts(s.threshold)
 
 
+def suited_lambda(case: Difficulty, values: Values) -> float:
+    return as_rate(1 / (case.rewarded_trials * case.leaves), fastest=0.02)
+
+
 LEARNER = replace(
     hdpa.LEARNER,
     name="hcpa",
@@ -36,8 +42,13 @@ LEARNER = replace(
     summary="Many actions, and quick off the mark: steps shrink as it grows sure.",
     source="Yazidi, Zhang, Jiao and Oommen (2020)",
     parameters=(
-        parameters.cautious_rate(
-            "lambda", "λ", 1e-5, "The share of what it lacks that the pursued path gains on a reward."
+        parameters.suited_rate(
+            "lambda",
+            "λ",
+            "The share of what it lacks that the pursued path gains on a reward.",
+            suited_lambda,
+            1e-5,
+            64,
         ),
         tree.THRESHOLD,
     ),

@@ -1,11 +1,13 @@
 """The Hierarchical Discrete Pursuit Automaton: Omslandseter et al. (2022), Algorithm 1."""
 
 from simulation import parameters
+from simulation.difficulty import Difficulty, as_rate
 from simulation.events import STEP_DONE
 from simulation.jit import Record, Records, rule
 from simulation.learner import Learner
 from simulation.learners import _pursuit_tree as tree
 from simulation.notes import note
+from simulation.parameters import Values
 from simulation.tree import ROOT
 
 
@@ -27,6 +29,10 @@ def configure(s: Record) -> None:
     s.gain, s.enough = tree.in_parts(s.delta), tree.in_parts(s.threshold)
 
 
+def suited_delta(case: Difficulty, values: Values) -> float:
+    return as_rate(0.5 / (case.rewarded_trials * case.leaves), fastest=0.01)
+
+
 LEARNER = Learner(
     name="hdpa",
     title="HDPA",
@@ -35,7 +41,7 @@ LEARNER = Learner(
     summary="Many actions, and fast near certainty: probabilities move in fixed steps.",
     source="Omslandseter, Jiao, Zhang, Yazidi and Oommen (2022)",
     parameters=(
-        parameters.cautious_rate("delta", "Δ", 4e-6, "What the pursued path gains on a reward."),
+        parameters.suited_rate("delta", "Δ", "What the pursued path gains on a reward.", suited_delta, 4e-6, 64),
         tree.THRESHOLD,
     ),
     state=(*tree.STATE, ("gain", float)),

@@ -36,7 +36,10 @@ LEARNER = Learner(
     title="LELA (AlgJu3)",
     summary="Drops the worst action, again and again: very fast, but it cannot take one back.",
     source="Zhang, Wang and Zhou (2014)",
-    parameters=(flat.resolution(lambda values: 200), flat.THRESHOLD),
+    parameters=(
+        flat.resolution(suited=lambda case, values: case.rewarded_trials, cautious=lambda values: 200),
+        flat.THRESHOLD,
+    ),
     tell=tell,
     pseudocode=flat.pseudocode("if rewarded, the lowest active estimate loses Δ, shared by all active; at 0 it is out"),
     phases=flat.phases_updating_by(_say),

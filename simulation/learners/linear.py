@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from simulation import parameters
+from simulation.difficulty import Difficulty, as_rate
 from simulation.events import CONVERGED, STEP_DONE
 from simulation.jit import Record, Records, rule
 from simulation.learner import Learner
 from simulation.learners import _flat as flat
 from simulation.notes import PROBABILITIES, Phase, Role, change, note
+from simulation.parameters import Values
 
 REWARDED, PENALISED = flat.OWN, flat.OWN + 1
 
@@ -28,6 +30,11 @@ def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
     return flat.conclude(s, nodes, flat.likeliest(s, nodes), trace)
 
 
+def suited_a(case: Difficulty, values: Values) -> float:
+    """L_RI loses the best action with a chance of about exp(−2 · advantage / (a · actions))."""
+    return as_rate(0.4 * case.advantage / case.actions, fastest=0.02)
+
+
 _SHARED = flat.phases(4, 5)
 LEARNER = Learner(
     name="linear",
@@ -38,7 +45,8 @@ LEARNER = Learner(
     source="See Narendra and Thathachar, Learning Automata",
     parameters=(
         replace(
-            parameters.rate_by_actions("a", "a", 4e-3, "How far a reward moves the probabilities."), above_low=False
+            parameters.suited_rate("a", "a", "How far a reward moves the probabilities.", suited_a, 4e-4, 10),
+            above_low=False,
         ),
         replace(
             parameters.rate("b", "b", 0.0, "How far a penalty moves them: 0 for L_RI, a for L_RP."),

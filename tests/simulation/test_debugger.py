@@ -255,7 +255,7 @@ def test_a_damaged_recording_is_refused(tmp_path, old, new):
 
 
 def test_the_plots_show_a_change_at_once_and_count_every_best_action():
-    session = Session(on_actions("hdpa", [0.2, 0.9, 0.4, 0.1]))
+    session = Session(on_actions("hdpa", [0.2, 0.9, 0.4, 0.1], delta=4e-6))
     finish(session.seek(3))
     finish(session.intervene("rewards", 0.9, 3))
     assert Camera(session).take().lane.recent["measure"][-1] == pytest.approx(0.5, abs=1e-3)
