@@ -101,7 +101,7 @@ def _execute(plugin: Plugin) -> tuple[ModuleType, Plugin]:
 
 def _helpers_among(names: set[str]) -> Iterator[Helper]:
     installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    not_the_users = [*installed, Path(__file__).parent]
+    not_the_users = [*installed, str(Path(__file__).parent)]
     for name in sorted(names):
         path = getattr(sys.modules[name], "__file__", None)
         if path and not any(Path(path).is_relative_to(folder) for folder in not_the_users):

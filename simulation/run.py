@@ -12,17 +12,22 @@ from simulation.engine.readings import read_nodes
 from simulation.engine.stepping import sow, take_steps
 from simulation.engine.tape import Grid, Tape, play
 from simulation.engine.watches import WATCH
+from simulation.errors import InputError
 from simulation.events import CONVERGED
 from simulation.jit import Records
 from simulation.learner import Readings
 from simulation.notes import TRACE, Note, read_notes
+from simulation.parameters import count
 from simulation.plugins import blaming
 from simulation.problems import Actions
 from simulation.scenario import Scenario
 from simulation.tree import ROOT, Ids
+from simulation.version import __version__
 
 NO_WATCHES = np.zeros(0, WATCH)
 NO_SCRIPT = np.array([[NEVER, 0]])
+STEPS = count("steps", "Steps", 1, "How many steps to take.", low=0)
+WORK_BETWEEN_LOOKS = 2**18
 
 
 class Run:
@@ -30,6 +35,7 @@ class Run:
 
     def __init__(self, scenario: Scenario, *, track_time: bool = True, compiled: bool = True) -> None:
         self._compiled = compiled
+        self._track_time = track_time
         self.scenario = scenario
         self.learner = learner = scenario.learner
         environment, tree_size = scenario.environment, 2 << scenario.depth
@@ -48,6 +54,26 @@ class Run:
         self._clocks = memory[:2].view(np.int64)  # the run's first two fields, without a record's slow look-up
         self._tape = Tape.empty(1, Grid.empty(0, 0), 1)
         self._begin()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The machine's parts are views of one block. Copied one by one, they would come apart."""
+        m = self.machine
+        return {
+            "version": __version__,
+            "scenario": self.scenario,
+            "options": {"track_time": self._track_time, "compiled": self._compiled},
+            "memory": m.memory,
+            "notes": m.trace["rows"][: m.trace["length"]],
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Run.__init__(self, state["scenario"], **state["options"])
+        m = self.machine
+        if state["version"] != __version__ or state["memory"].size != m.memory.size:
+            raise InputError(f"This run was pickled by Treewalk {state['version']}, which keeps it in another form.")
+        m.memory[:] = state["memory"]
+        m.trace["length"] = len(state["notes"])
+        m.trace["rows"][: len(state["notes"])] = state["notes"]
 
     def _views(self, memory: Words) -> Iterator[Any]:
         offset = 0
@@ -112,7 +138,7 @@ class Run:
 
     def advance(self, steps: int = 1) -> None:
         """Take exactly this many steps, whatever the scenario's [stop] says."""
-        self._go(self.step + steps, NEVER, 0)
+        self._go(self.step + STEPS.check(steps), NEVER, 0)
 
     def finish(self) -> None:
         """Step until the scenario's [stop] says so."""
@@ -122,10 +148,14 @@ class Run:
 
     def _go(self, until: int, query_limit: int, stop_on: int) -> None:
         plan = self._tape.plan
-        plan.until, plan.detail_from = until, until - 1
+        plan.detail_from = until - 1
         plan.step_limit, plan.query_limit, plan.stop_on = NEVER, query_limit, stop_on
         try:
-            self.play(self._tape)
+            # In strides, since Ctrl+C is seen only between two compiled calls.
+            while self.step < until and self.queries < query_limit:
+                plan.until = min(until, self.step + self.stride)
+                if self.play(self._tape):
+                    break
         except Exception as error:
             self.explain(error, self.restart_at)
 
@@ -141,6 +171,11 @@ class Run:
         """What the learner holds at each action or leaf, as arrays."""
         first = 1 << self.scenario.depth
         return self.read(np.arange(first, first + (self._actions or first)))
+
+    @property
+    def stride(self) -> int:
+        """How many steps take a few milliseconds."""
+        return max(WORK_BETWEEN_LOOKS // (self._actions if self.learner.visits_every_action else 1), 1)
 
     @property
     def step(self) -> int:
