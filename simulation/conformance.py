@@ -50,10 +50,15 @@ def trial_scenarios(learner: Learner) -> Iterator[Scenario]:
 
 def check_learner(learner: Learner) -> None:
     """Raises ConformanceError with the first promise that the learner breaks."""
+    estimates = set()
     for scenario in trial_scenarios(learner):
         # As plain Python first, where a mistake in the rule shows its line.
         interpreted = Run(scenario)
-        interpreted.interpret(STEPS)
+        untouched = Run(scenario)
+        for _ in range(STEPS):
+            interpreted.interpret(1)
+            _check_markov_claim(interpreted, untouched)
+            estimates.add(interpreted.estimate)
         session = Session(scenario)
         camera, everything = Camera(session), [np.arange(1, 2 << scenario.depth)]
         for _ in range(STEPS):
@@ -65,8 +70,30 @@ def check_learner(learner: Learner) -> None:
         )
         finish(session.seek(LONG_RUN))
         _check_moment(camera.take(everything).lane)
+        _check_markov_claim(session.lane.run, untouched)
+        estimates.add(session.lane.run.estimate)
+        if converged := session.lane.converged_at:
+            finish(session.seek(converged))
+            _check_result(session.lane.run)
         finish(session.seek(STEPS))
         _require(np.array_equal(stepped, session.lane.run.machine.memory), "It keeps state outside `s` and `nodes`.")
+    _require(learner.problem != "line" or len(estimates) > 1, "It never changes `s.estimate`, its guess at the target.")
+
+
+def _check_markov_claim(run: Run, untouched: Run) -> None:
+    learner, now, first = run.learner, run.machine, untouched.machine
+    if learner.markov:
+        _require(now.nodes.tobytes() == first.nodes.tobytes(), learner.false_markov_claim("changes `nodes`"))
+        _require(now.s.rng == first.s.rng, learner.false_markov_claim("draws random numbers"))
+
+
+def _check_result(run: Run) -> None:
+    if run.result and run.learner.samples_branches:
+        chances = run.leaves()["value"]
+        _require(
+            run.result <= len(chances) and chances[run.result - 1] >= chances.mean() * (1 - 1e-9),
+            "It converges on an action that it does not favour. Set `s.result` before returning CONVERGED.",
+        )
 
 
 def _check_moment(lane: Snapshot) -> None:

@@ -62,7 +62,8 @@ def _solve(scenario: Scenario) -> Result:
         if found.cycle is None
         else f"The limit is a cycle of {len(found.cycle):,} {found.unit}, with mean"
     )
-    text = f"After {limit} the mean estimate is exactly {found.estimate_mean:.9f}. {ends} {found.estimate_limit:.9f}"
+    at_the_limit = f"after {limit} the mean estimate is exactly {found.estimate_mean:.9f}"
+    text = f"{scenario.learner.title}: {at_the_limit}. {ends} {found.estimate_limit:.9f}"
     readings = {"value": found.occupancy[1:], "weight": with_subtrees(found.occupancy)[1:]}
     start = Camera(Session(scenario)).take().lane
     ids, busiest = np.arange(1, len(found.occupancy)), int(found.occupancy.argmax())

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from simulation.engine import linking
 from simulation.engine.by_hand import branch_out
-from simulation.errors import InputError
+from simulation.errors import InputError, RuleError
 from simulation.events import STEP_DONE
 from simulation.learners import LEARNERS
 from simulation.run import Run
@@ -16,6 +16,7 @@ from simulation.scenario import Scenario
 from simulation.tree import Floats, Ids
 
 MOST_STATES = 1_500_000
+NEGLIGIBLE = 1e-17
 Matrix = Any
 
 
@@ -32,7 +33,7 @@ class Chain:
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Chain":
-        if not scenario.learner.markov:
+        if not scenario.learner.markov or scenario.learner.problem != "line":
             chains = ", ".join(learner.title for learner in LEARNERS.values() if learner.markov)
             raise InputError(
                 f"{scenario.learner.title} has too many states to be solved. Exact answers exist for: {chains}.", "name"
@@ -61,6 +62,14 @@ class Chain:
         )
         return ending, continuing
 
+    def queries_a_step(self, target: float, p: float) -> Floats:
+        """In the mean, from each resting state."""
+        _, continuing = self.by_query(target, p)
+        total = still_asking = np.ones(len(self.nodes))
+        while (still_asking := continuing @ still_asking).max() > NEGLIGIBLE:
+            total = total + still_asking
+        return total[self.resting]
+
     def by_step(self, target: float, p: float) -> Matrix:
         """Between the resting states."""
         (ending, continuing), resting = self.by_query(target, p), self.resting
@@ -80,11 +89,16 @@ def _explore(scenario: Scenario) -> Chain:
     own = np.frombuffer(m.s.base.data, np.uint64)
     kernel, key_type = linking.kernel(branch_out, scenario.learner), np.dtype((np.void, own.nbytes))
     numbers, fresh, layers = {own.tobytes(): 0}, [own.tobytes()], []
+    nodes = m.nodes.view(np.uint8)
+    first_nodes, first_rng = nodes.copy(), int(m.s.rng)
     while fresh:
         states = np.frombuffer(bytearray().join(fresh), np.uint64).reshape(len(fresh), -1)
         questions, events = np.empty(len(fresh)), np.empty((len(fresh), 2), np.int64)
         followers = np.empty((len(fresh), 2, own.size), np.uint64)
-        kernel(m, own, states, questions, followers, events)
+        if not kernel(m, own, states, questions, followers, events, nodes, first_nodes):
+            raise RuleError(scenario.learner.false_markov_claim("changes `nodes`"))
+        if (np.frombuffer(followers.data, m.s.dtype)["rng"] != first_rng).any():
+            raise RuleError(scenario.learner.false_markov_claim("draws random numbers"))
         keys: list[Any] = followers.view(key_type).ravel().tolist()
         fresh = [key for key in dict.fromkeys(keys) if key not in numbers]
         numbers.update(zip(fresh, range(len(numbers), len(numbers) + len(fresh)), strict=True))

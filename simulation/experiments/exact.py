@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -32,14 +32,21 @@ class Exact:
     estimate_limit: float
     """Under switching, the mean over the cycle."""
     error_limit: float
+    """The mean of |estimate - target| as each query is asked."""
     cycle: Floats | None
     """Under switching, the limit of E[estimate] at each moment of one round of the targets."""
     occupancy: Floats
     """The long-run share of time at each node, in heap order: the root is 1."""
+    rivals: tuple["Exact", ...] = ()
+    """In a race, the answers for the other learners."""
 
 
 def exact(scenario: Scenario) -> Exact:
-    scenario = scenario.with_limit()
+    first, *rivals = map(_solve, scenario.with_limit().solos())
+    return replace(first, rivals=tuple(rivals))
+
+
+def _solve(scenario: Scenario) -> Exact:
     chain, line, stop = Chain.of(scenario), scenario.environment, scenario.stop
     assert isinstance(line, Line)
     if stop.steps and stop.queries:
@@ -52,7 +59,8 @@ def exact(scenario: Scenario) -> Exact:
     else:
         shares, cycle = long_run_shares(chain.by_step(line.targets[0], line.p)), None
         nodes, estimates = chain.nodes[chain.resting], chain.estimates[chain.resting]
-        error = float(shares @ np.abs(estimates - line.targets[0]))
+        asking = shares * chain.queries_a_step(line.targets[0], line.p)
+        error = float(np.average(np.abs(estimates - line.targets[0]), weights=asking))
     length = min(limit, LONGEST_CURVE, MOST_WORK // (8 * flow.cost))
     curve = np.array([flow.mean(spread, moment) for moment, spread in enumerate(islice(flow.spreads(), length + 1))])
     if flow.unit != stop_unit:
@@ -86,7 +94,9 @@ class _Flow:
         self._under_way = ~np.isin(kept, chain.resting)
         if unit == "steps":
             matrices = [chain.by_step(target, line.p) for target in line.targets]
+            self._queries = [chain.queries_a_step(target, line.p) for target in line.targets]
         else:
+            self._queries = [np.ones(len(kept))] * len(line.targets)
             matrices = [sum(chain.by_query(target, line.p)) for target in line.targets]
         self._matrices = [matrix.T.tocsr() for matrix in matrices]
         self.cost = self._matrices[0].nnz + CALL_COST
@@ -132,13 +142,17 @@ class _Flow:
         _, spread, spreads = self._settled()
         length = self._repeat
         total, means, error = np.zeros_like(spread), np.zeros(length), 0.0
+        queries = 0.0
         errors = [np.abs(self.estimates - target) for target in self.line.targets]
         for moment in range(length):
             total += spread
             means[moment] = spread @ self.estimates
-            error += float(spread @ errors[_era(self.line, moment)])
+            era = _era(self.line, moment)
+            asking = spread * self._queries[era]
+            error += float(asking @ errors[era])
+            queries += float(asking.sum())
             spread = next(spreads)
-        return total / length, means.reshape(-1, self.period).mean(axis=0), error / length
+        return total / length, means.reshape(-1, self.period).mean(axis=0), error / queries
 
 
 def _mean_on_the_other_clock(chain: Chain, line: Line, stop_unit: str, limit: int) -> float:

@@ -3,11 +3,12 @@ import pickle
 import pytest
 
 from resources import bundled
-from simulation import InputError, Run, load, load_plugin, plugins
+from simulation import InputError, Run, exact, load, load_plugin, plugins
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording, load_recording
 from simulation.debugger.replay import finish
 from simulation.debugger.session import Session
+from simulation.kit import ConformanceError, check_learner
 from simulation.learners import LEARNERS
 from tests.helpers import on_line
 
@@ -79,3 +80,23 @@ def test_a_recording_says_when_its_plugin_is_missing_or_changed_and_never_loads_
 def test_a_plugin_cannot_replace_a_built_in(tmp_path):
     with pytest.raises(InputError, match="belongs to a built-in"):
         plugins.register(plugins.read_plugin(written(tmp_path, EXAMPLE.replace('"doubter"', '"hssl"'))))
+
+
+NO_LUCK = COUNTING.replace("uniform(s) < s.doubt", "False")
+REMEMBERING = NO_LUCK.replace(RULE, "    nodes[1].seen = 1 - nodes[1].seen\n" + RULE)
+
+
+@pytest.mark.parametrize(("source", "words"), [(REMEMBERING, "changes `nodes`"), (EXAMPLE, "draws random numbers")])
+def test_a_false_claim_to_be_markov_is_found_out(tmp_path, source, words):
+    claiming = source.replace("    ask=ask,", "    markov=True,\n    ask=ask,")
+    learner = plugins.register(plugins.read_plugin(written(tmp_path, claiming)))
+    with pytest.raises(InputError, match=words):
+        exact(on_line("doubter", depth=2))
+    with pytest.raises(ConformanceError, match=words):
+        check_learner(learner)
+
+
+def test_a_learner_that_never_sets_its_estimate_does_not_conform(tmp_path):
+    forgetful = EXAMPLE.replace("    s.estimate = point_in(s.node, 0.5)\n", "")
+    with pytest.raises(ConformanceError, match=r"never changes `s\.estimate`"):
+        check_learner(plugins.register(plugins.read_plugin(written(tmp_path, forgetful))))
