@@ -135,13 +135,17 @@ def test_automata_with_jumps_lie_between_their_parents(lab):
 def test_an_agent_told_a_runs_answers_is_that_run(name):
     case = on_actions(name, [0.2, 0.9, 0.5]) if name in ("hdpa", "lela") else on_line(name, 0.8)
     on_a_line = case.environment.kind == "line"
-    run, agent = Run(case), Agent(name, between=(10, 30)) if on_a_line else Agent(name, actions="abc")
+    problem = {"between": (10, 30), "honest": False} if on_a_line else {"actions": "abc"}
+    run, agent = Run(case), Agent(name, **problem, **case.values)
     for _ in range(100):
         run.advance()
         for note in (note for note in run.notes if note.kind == 0 and (on_a_line or note.a < 3)):
             assert agent.ask() == agent.ask() == (10 + 20 * note.a if on_a_line else "abc"[int(note.a)])
             agent.tell(bool(note.b))
-    assert agent.estimate == 10 + 20 * run.estimate if on_a_line else agent.result is None
+    if on_a_line:
+        assert agent.estimate == 10 + 20 * run.estimate
+    else:
+        assert agent.result == (run.result and "abc"[run.result - 1])
 
 
 def test_an_agent_refuses_what_makes_no_sense():
