@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from simulation.errors import InputError, unknown
+from simulation.events import CONVERGED
 from simulation.experiments.batches import compile_for, simulate
 from simulation.experiments.ensemble import RUNS, Ensemble
 from simulation.experiments.lab import Lab
@@ -18,7 +19,8 @@ from simulation.problems import Line, line
 from simulation.scenario import Scenario
 
 MOST_CELLS = 2500
-PILOT_WORK = 10**6
+FIRST_PILOT_STEPS = 16
+PILOT_SECONDS = 0.05
 HOURS = Parameter(
     "hours", "Hours allowed", 12.0, "A grid that would take longer is refused.", above_low=True, high=10**6
 )
@@ -83,14 +85,21 @@ def _varied(scenario: Scenario, cell: dict[str, Any]) -> Scenario:
     return scenario.with_values(**cell)
 
 
-def seconds_a_run(scenario: Scenario) -> float:
-    """From a short pilot. A run that outlasts it is taken to go on to its limit."""
-    stop, steps = scenario.stop, max(PILOT_WORK // (1 << scenario.depth * scenario.learner.visits_every_action), 1)
+def least_seconds_a_run(scenario: Scenario, patience: float) -> float:
+    """From a pilot of about `patience` seconds. One that has not converged by then might do so at the next step."""
+    stop = scenario.stop
     compile_for(scenario)
-    pilot = replace(scenario, stop=replace(stop, steps=min(stop.steps or steps, steps)))
-    batch = simulate(pilot, 0, 1, np.zeros(0, np.int64), False, np.zeros(1, np.int64))
-    outcome = batch.outcomes[0]
-    if outcome["steps"] < steps:
+    steps = FIRST_PILOT_STEPS
+    while True:
+        pilot = replace(scenario, stop=replace(stop, steps=min(stop.steps or steps, steps)))
+        batch = simulate(pilot, 0, 1, np.zeros(0, np.int64), False, np.zeros(1, np.int64))
+        outcome = batch.outcomes[0]
+        if outcome["steps"] < steps:
+            return batch.seconds
+        if batch.seconds > patience:
+            break
+        steps *= 4
+    if stop.on_convergence and scenario.learner.emits & CONVERGED:
         return batch.seconds
     return batch.seconds * min((stop.steps or math.inf) / steps, (stop.queries or math.inf) / outcome["queries"])
 
@@ -105,10 +114,19 @@ def sweep(lab: Lab, scenario: Scenario, axes: Axes, runs: int, hours: float = HO
     if size > MOST_CELLS or size * RUNS.check(runs) > RUNS.high:
         raise InputError(f"The grid is too large: at most {MOST_CELLS:,} cells and {RUNS.high:,} runs in all.", "vary")
     scenarios = [_varied(scenario.with_limit(), cell) for cell in _cells(axes)]
+    allowed = 3600 * HOURS.check(hours)
+
+    def refuse_if_too_long(seconds: float | None, how_sure: str) -> None:
+        if seconds and seconds > allowed:
+            raise InputError(
+                f"This grid would take {how_sure} {duration(seconds)}. "
+                f"Make it smaller, or allow more than {hours:g} hours.",
+                "hours",
+            )
+
+    rounds = size * runs / lab.workers
+    patience = min(2 * allowed / rounds, PILOT_SECONDS)
     pilots = {round(share * (size - 1)) for share in (0, 0.25, 0.5, 0.75, 1)}
-    seconds = float(np.mean([seconds_a_run(scenarios[at]) for at in pilots])) * size * runs / lab.workers
-    if seconds > 3600 * HOURS.check(hours):
-        raise InputError(
-            f"This grid could take {duration(seconds)}. Make it smaller, or allow more than {hours:g} hours.", "hours"
-        )
-    return Sweep(axes, lab.fill([Ensemble(each, runs) for each in scenarios]))
+    refuse_if_too_long(rounds * np.mean([least_seconds_a_run(scenarios[at], patience) for at in pilots]), "at least")
+    ensembles = [Ensemble(each, runs) for each in scenarios]
+    return Sweep(axes, lab.fill(ensembles, lambda progress: refuse_if_too_long(progress.seconds_left, "another")))

@@ -42,7 +42,7 @@ def test_one_worker_two_and_a_dask_cluster_give_the_same_results():
 def test_a_job_whose_workers_are_all_gone_says_so(monkeypatch):
     monkeypatch.setattr("simulation.experiments.cluster.DESERTED_SECONDS", 0)
     monkeypatch.setattr("simulation.experiments.cluster.LOOK_SECONDS", 0)
-    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None, processes=False) as cluster:
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None, processes=True) as cluster:
         lab = Lab(on_progress=lambda progress: cluster.scale(0), scheduler=cluster.scheduler_address)
         with pytest.raises(InputError, match="Every worker is gone"):
             lab.ensemble(load("hdpa-32"), 1_000_000)
@@ -142,7 +142,7 @@ def test_a_sweep_is_an_ensemble_for_each_cell(lab):
 @pytest.mark.parametrize(
     ("vary", "words"),
     [
-        (["delta=1e-12:1e-11:50:log", "--runs", "100000"], "This grid could take"),
+        (["delta=1e-12:1e-11:50:log", "--runs", "100000"], "This grid would take"),
         (["delta=0.1:0.2:60", "--vary", "threshold=0.9:1:60"], "The grid is too large"),
         (["delta=0,0.1"], "delta must be"),
         (["delta=fast"], "Give delta as a list"),
