@@ -57,8 +57,12 @@ class Breakpoint:
     value: float = 0
     enabled: bool = True
 
+    def fits(self, scenario: Scenario) -> bool:
+        """Whether the tree of some learner of the scenario has this node."""
+        return any(level(self.node) <= solo.depth for solo in scenario.solos())
+
     def check(self, scenario: Scenario) -> "Breakpoint":
-        if KINDS[self.kind].problem not in ("", scenario.environment.kind) or level(self.node) > scenario.depth:
+        if KINDS[self.kind].problem not in ("", scenario.environment.kind) or not self.fits(scenario):
             raise InputError(f"This run cannot break on {self.describe(scenario)}.", "kind")
         if self.kind == "step" and not (self.value >= 1 and self.value == int(self.value)):
             raise InputError(f"The step must be a whole number from 1, not {self.value:g}.", "value")
@@ -69,7 +73,8 @@ class Breakpoint:
     def describe(self, scenario: Scenario) -> str:
         is_action = scenario.environment.kind == "actions" and level(self.node) == scenario.depth
         node = f"action {position(self.node)}" if is_action else f"node {subscript(self.node)}"
-        return KINDS[self.kind].label.format(node=node, value=f"{self.value:,.15g}")
+        text = KINDS[self.kind].label.format(node=node, value=f"{self.value:,.15g}")
+        return text if self.fits(scenario) else f"{text} (not in this learner's tree)"
 
 
 class Alarm(NamedTuple):

@@ -99,7 +99,7 @@ class Session:
 
     def play(self, ticks: int) -> Halt | None:
         """Go forward, unless a breakpoint, convergence or the scenario's limit comes first."""
-        lead, stop, alarm = self.lane, self.scenario.stop, Alarm.of(self.breakpoints)
+        lead, stop, alarm = self.lane, self.scenario.stop, self._alarm_for(self.breakpoints)
         step_limit = stop.steps if stop.steps and stop.steps > lead.run.step else NEVER
         query_limit = stop.queries if stop.queries and stop.queries > lead.run.queries else NEVER
         awaits_convergence = stop.on_convergence and not self._all_converged()
@@ -123,6 +123,11 @@ class Session:
                 break
         finish(self.seek(until))
         return halt
+
+    def _alarm_for(self, breakpoints: tuple[Breakpoint, ...]) -> Alarm:
+        """In a race, those that the learner in focus cannot meet wait for the focus to move."""
+        scenario = self.lane.run.scenario
+        return Alarm.of(each for each in breakpoints if each.kind in possible_kinds(scenario) and each.fits(scenario))
 
     def play_phase(self) -> Halt | None:
         """Go forward by one phase. What would stop the run does so when the step shows whole."""
@@ -171,7 +176,7 @@ class Session:
         wanted = " or ".join(each.describe(scenario) for each in breakpoints if each.enabled)
         if not wanted:
             return Halt(Reason.NOT_FOUND, "There is no breakpoint to look for.")
-        alarm = Alarm.of(each for each in breakpoints if each.kind in possible_kinds(scenario))
+        alarm = self._alarm_for(breakpoints)
         if not alarm.armed:
             return Halt(Reason.NOT_FOUND, f"This run cannot have {wanted}.")
         found: int | None
@@ -261,8 +266,6 @@ class Session:
         """Put the focus on a lane, and follow the history of one of its nodes (0 for none)."""
         if lane != self.focus:
             self.focus, self.phase = lane, None
-            depth = self.lane.run.scenario.depth
-            self.breakpoints = tuple(each for each in self.breakpoints if not each.node >> (depth + 1))
         self.lane.watch(node)
         yield from self.restore()
 
