@@ -15,7 +15,8 @@ QUANTILES = np.linspace(0, 1, 201)
 class Digest(NamedTuple):
     runs: int
     statistics: dict[str, Any]
-    interval: tuple[float, float]
+    accuracy: str
+    """In words; empty where runs are not judged."""
     curve: Curve
     measure: str
     """The field of an outcome that the other plots are about."""
@@ -26,21 +27,21 @@ class Digest(NamedTuple):
     share_measured: float
     dots: Records
     misses: Records
-    """Runs that converged wrongly, or not at all. Like `dots`, an even sample where there are too many."""
+    """Runs that were wrong, or did not converge. Like `dots`, an even sample where there are too many."""
 
 
 def digest(ensemble: Ensemble, measure: str) -> Digest | None:
     if not ensemble.finished:
         return None
     outcomes = ensemble.outcomes
-    is_miss = (outcomes["is_right"] == 0) & ensemble.can_converge
+    is_miss = (outcomes["is_right"] == 0) & ensemble.is_judged
     measured = outcomes[measure][outcomes[measure] > 0] if measure == "converged_step" else outcomes[measure]
     hits, misses = np.flatnonzero(~is_miss), np.flatnonzero(is_miss)
     counts, edges = np.histogram(measured, min(int(2 * len(measured) ** (1 / 3)) + 4, 60))
     return Digest(
         ensemble.finished,
         ensemble.statistics(),
-        ensemble.accuracy_interval,
+        ensemble.describe_accuracy() if ensemble.is_judged else "",
         ensemble.curve,
         measure,
         np.quantile(measured, QUANTILES) if len(measured) else np.zeros(0),

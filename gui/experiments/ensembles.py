@@ -34,7 +34,8 @@ class Result(NamedTuple):
 def digests_of(scenario: Scenario, ensembles: Sequence[Ensemble]) -> Result:
     converges = any(entrant.learner.emits & CONVERGED for entrant in scenario.entrants)
     otherwise = "error" if scenario.environment.kind == "line" else "reward_rate"
-    is_fair = converges and not (scenario.is_race and scenario.environment.kind == "line")
+    is_line_race = scenario.is_race and scenario.environment.kind == "line"
+    is_fair = converges and not is_line_race and not all(each.scenario.is_judged_at_the_end for each in ensembles)
     return Result(scenario, [digest(each, "converged_step" if is_fair else otherwise) for each in ensembles])
 
 
@@ -64,7 +65,7 @@ class Ensembles(Mode):
 
     def __init__(self) -> None:
         super().__init__(RUNS)
-        self.table = widgets.named(QLabel(textFormat=Qt.TextFormat.RichText), "Summary")
+        self.table = widgets.named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Summary")
         self.mean, self.histogram, self.cumulative, self.scatter = plots = [
             ThemedPlot(name) for name in ("Mean curve", "Histogram", "Cumulative distribution", "Scatter by run")
         ]
@@ -73,7 +74,9 @@ class Ensembles(Mode):
         grid.setSpacing(0)
         for at, plot in enumerate(plots):
             grid.addWidget(plot, at // 2, at % 2)
-        layout = widgets.column(widgets.row(self.table, None, self.worst, margin=10), grid, spacing=0)
+        top = widgets.row(self.table, self.worst, margin=10)
+        top.setStretch(0, 1)
+        layout = widgets.column(top, grid, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.scatter.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -188,13 +191,13 @@ class Ensembles(Mode):
 def _facts(each: Digest) -> list[str]:
     found, facts = each.statistics, [f"{each.runs:,} runs"]
     if found["converged"] is not None:
-        low, high = each.interval
         facts.append(f"{found['converged']:,} converged")
         if found["converged"]:
             facts.append(f"in {found['convergence_steps_mean']:,.0f} steps (std {found['convergence_steps_std']:,.0f})")
-        facts.append(f"<b>{found['accuracy']:.1%} right</b> (95%: {low:.1%} to {high:.1%})")
+    if each.accuracy:
+        facts.append(f"accuracy <b>{each.accuracy}</b>")
     if found["error_mean"] is not None:
         facts += [f"final estimate {found['estimate_mean']:.4f}", f"<b>mean error {found['error_mean']:.4f}</b>"]
-    elif found["converged"] is None:
+    elif found["converged"] is None and found["reward_mean"] is not None:
         facts.append(f"<b>reward rate {found['reward_mean']:.4f}</b>")
     return facts

@@ -21,6 +21,7 @@ NOTHING = "nothing"
 VALUES_HELP = "A list such as 0.1, 0.2; or first:last:count, with :log for even ratios."
 STATISTICS = {
     "accuracy": "Accuracy",
+    "converged": "Runs that converged",
     "convergence_steps_mean": "Mean steps to converge",
     "error_mean": "Mean error",
     "estimate_mean": "Mean final estimate",

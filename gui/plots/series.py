@@ -12,20 +12,21 @@ from simulation.tree import Floats, levels
 RATE_WINDOW = 30
 
 
-def _per_step(rows: Records, total: str, instant: Floats) -> Floats:
-    """Where samples lie several steps apart, the mean over the steps between them: single values would alias."""
+def _averaged(rows: Records, total: str, instant: Floats, clock: str = "step") -> Floats:
+    """Where samples lie several steps apart, the mean since the one before: single values would alias."""
     steps = np.diff(rows["step"])
     if not steps.size or steps.max() <= 1:
         return instant
-    return np.append(instant[0], np.where(steps > 1, np.diff(rows[total]) / np.maximum(steps, 1), instant[1:]))
+    means = np.diff(rows[total]) / np.maximum(np.diff(rows[clock]), 1)
+    return np.append(instant[0], np.where(steps > 1, means, instant[1:]))
 
 
 def _estimate(rows: Records, lane: Snapshot) -> Floats:
-    return _per_step(rows, "estimate_sum", rows["measure"])
+    return _averaged(rows, "estimate_sum", rows["measure"])
 
 
 def _target(rows: Records, lane: Snapshot) -> Floats:
-    return _per_step(rows, "target_sum", rows["target"])
+    return _averaged(rows, "target_sum", rows["target"])
 
 
 def error_floor(depth: int) -> float:
@@ -33,19 +34,20 @@ def error_floor(depth: int) -> float:
 
 
 def _log_error(rows: Records, lane: Snapshot) -> Floats:
-    error = _per_step(rows, "error_sum", np.abs(rows["measure"] - rows["target"]))
+    error = _averaged(rows, "error_sum", np.abs(rows["measure"] - rows["target"]), "queries")
     return np.log10(np.maximum(error, error_floor(lane.scenario.depth)))
 
 
 def _depth(rows: Records, lane: Snapshot) -> Floats:
-    return _per_step(rows, "level_sum", levels(rows["node"]).astype(float))
+    return _averaged(rows, "level_sum", levels(rows["node"]).astype(float))
 
 
 def _reward_rate(rows: Records, lane: Snapshot) -> Floats:
-    """Over the last RATE_WINDOW samples, or as many as there are."""
+    """Over the last RATE_WINDOW samples, or as many as there are. Trials of padding are left out."""
     earlier = np.maximum(np.arange(len(rows)) - RATE_WINDOW, 0)
-    steps = rows["step"] - rows["step"][earlier]
-    return np.where(steps >= 3, (rows["rewards"] - rows["rewards"][earlier]) / np.maximum(steps, 1), np.nan)
+    trials = rows["step"] - rows["padding"]
+    tried = trials - trials[earlier]
+    return np.where(tried >= 3, (rows["rewards"] - rows["rewards"][earlier]) / np.maximum(tried, 1), np.nan)
 
 
 def _threshold(rows: Records, lane: Snapshot) -> Floats:

@@ -29,6 +29,8 @@ def score(frame: Frame, lane: Snapshot, hide_truth: bool) -> str:
         place = 1 + sum(other.convergence.queries < done.queries for other in frame.lanes if other.convergence)
         result = f", action {done.action + 1}" if lane.scenario.environment.kind == "actions" else ""
         judged = "" if hide_truth else " ✓" if done.is_right else " ✗ wrong"
+        if lane.is_outdated and not hide_truth:
+            judged = " ✓ then, ✗ now"
         return f"{('1st', '2nd', '3rd', '4th')[place - 1]}: {done.queries:,} queries{result}{judged}"
     if lane.scenario.learner.emits & CONVERGED:
         return "not converged yet"
@@ -36,8 +38,8 @@ def score(frame: Frame, lane: Snapshot, hide_truth: bool) -> str:
         return f"step {lane.step:,}"
     last = lane.recent[-1]
     if lane.scenario.environment.kind == "actions":
-        return f"reward rate {last['rewards'] / max(last['step'], 1):.3f}"
-    return f"step {lane.step:,}, mean error {last['error_sum'] / max(last['step'], 1):.3f}"
+        return f"reward rate {last['rewards'] / max(last['step'] - last['padding'], 1):.3f}"
+    return f"step {lane.step:,}, mean error {last['error_sum'] / max(last['queries'], 1):.3f}"
 
 
 def draw_header(canvas: Canvas, frame: Frame, index: int, pane: QRectF) -> None:

@@ -41,6 +41,8 @@ def csv_path(arguments: Namespace) -> Path | None:
 
 def command(arguments: Namespace) -> None:
     scenario, output = scenario_of(arguments), csv_path(arguments)
+    for entrant in scenario.entrants:
+        remark(entrant.describe_choice())
     with lab_of(arguments) as lab:
         ensembles = lab.compare(scenario, arguments.runs)
         if output:
@@ -49,8 +51,7 @@ def command(arguments: Namespace) -> None:
         limit = scenario.with_limit().stop.describe_limit()
         remark(f"Stopped after {limit}, since the scenario sets no limit in [stop].")
     if arguments.json:
-        first, *rivals = (each.summary() for each in ensembles)
-        print(json.dumps({**first, **({"rivals": rivals} if rivals else {})}))
+        print(json.dumps(ensembles[0].summary()))
     else:
         blocks = zip(scenario.labels(), ensembles, strict=True)
         print("\n\n".join("\n  ".join(_describe(label, ensemble)) for label, ensemble in blocks))
@@ -75,10 +76,13 @@ def _describe(label: str, ensemble: Ensemble) -> Iterator[str]:
     if ensemble.can_converge:
         when = f", at step {mean('convergence_steps')}" if found["converged"] else ""
         yield f"converged    {found['converged']:,} of {runs:,}{when}"
-        low, high = ensemble.accuracy_interval
-        yield f"accuracy     {ensemble.accuracy:.2%}" + f" (95% interval {low:.2%} to {high:.2%})" * (runs > 1)
+    if ensemble.is_judged:
+        yield f"accuracy     {ensemble.describe_accuracy()}"
     if isinstance(scenario.environment, Actions):
-        yield f"reward rate  {found['reward_mean']:.4f}"
+        if found["reward_mean"] is not None:
+            yield f"reward rate  {found['reward_mean']:.4f}"
+        if found["padding_mean"]:
+            yield f"padding      {found['padding_mean']:,.1f} steps tried no real action; the rate leaves them out"
         wins = np.array(ensemble.summary()["wins"])
         for action in np.argsort(-wins, kind="stable")[: min(5, np.count_nonzero(wins))]:
             yield f"result       {scenario.environment.action_name(action)}" + f": {wins[action]:,} of {runs:,}" * (
@@ -88,6 +92,6 @@ def _describe(label: str, ensemble: Ensemble) -> Iterator[str]:
         yield f"queries      {found['queries_mean']:,.1f}"
         yield f"estimate     {found['estimate_mean']:.6f}"
         yield f"mean error   {found['error_mean']:.6f}"
-    if found["converged"] and scenario.learner.claim:
+    if found["converged"] and scenario.learner.claim and not scenario.is_judged_at_the_end:
         yield f"meaning      {scenario.learner.claim(scenario.values)}"
     yield f"time         {ensemble.seconds:.3f} s"

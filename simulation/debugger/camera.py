@@ -8,6 +8,7 @@ import numpy as np
 from simulation.debugger.replay import Replay, finish
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Convergence, Frame, Snapshot, Truth
+from simulation.engine.stepping import is_best, is_within_a_leaf
 from simulation.learner import Readings, Span
 from simulation.notes import ANSWER, Note
 from simulation.problems.line import P_COLUMN, TARGET_COLUMN
@@ -102,6 +103,7 @@ class _LaneCamera:
             spans=pose.spans,
             truth=Truth(truth[era, TARGET_COLUMN], truth[era, P_COLUMN], int(run.machine.best[era, 0])),
             convergence=self._convergence() if has_converged else None,
+            is_outdated=bool(has_converged and state["is_right"] and not self._is_still_right()),
             recent=samples[:shown],
             upcoming=samples[shown:],
             whole=lane.whole_run(),
@@ -113,6 +115,10 @@ class _LaneCamera:
         state = self.run.machine.run
         step, queries, action, is_right = state[["converged_step", "converged_queries", "result", "is_right"]].item()
         return Convergence(step, queries, action, bool(is_right))
+
+    def _is_still_right(self) -> bool:
+        m = self.run.machine
+        return is_within_a_leaf(m) if self._is_line else is_best(m, m.run["result"])
 
     def _ids(self, wanted: Ids, notes: tuple[Note, ...]) -> Ids:
         """The wanted nodes, and each branch that the last step touched with all that hangs directly off it."""

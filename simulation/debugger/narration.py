@@ -60,13 +60,17 @@ def verdict(snapshot: Snapshot, hide_truth: bool = False) -> str:
         return ""
     if not isinstance(environment, Actions):
         judged = "." if hide_truth else ", on the target." if done.is_right else ", but not on the target."
+        if snapshot.is_outdated and not hide_truth:
+            judged = ", on the target, which has moved since."
         return f"Converged at step {done.step:,}{judged}"
     text = f"Converged at step {done.step:,} on {environment.action_name(done.action)}"
     if hide_truth:
         return f"{text}."
+    best = snapshot.truth.best_action
+    if snapshot.is_outdated:
+        return f"{text}, the best then. Now the best is {environment.action_name(best)}."
     if done.is_right:
         return f"{text}, the best."
-    best = snapshot.truth.best_action
     return f"{text}. Wrong: " + (
         f"the best is {environment.action_name(best)}." if best != done.action else "it was not the best then."
     )

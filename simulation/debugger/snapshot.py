@@ -55,6 +55,8 @@ class Snapshot:
     spans: list[Span]
     truth: Truth
     convergence: Convergence | None
+    is_outdated: bool
+    """Whether it converged rightly, but the truth has moved away since."""
     recent: Records
     """A sample for each of the last steps that show whole."""
     upcoming: Records

@@ -1,5 +1,6 @@
 """Many seeded runs in one compiled call, so that a short run costs little more than its steps."""
 
+from simulation.engine.judging import judge_now
 from simulation.engine.machine import NEVER, Machine, Words, record_type
 from simulation.engine.readings import gauge
 from simulation.engine.stepping import sow, take_steps
@@ -12,11 +13,12 @@ OUTCOME = record_type(
     ("steps", int),
     ("queries", int),
     ("converged_step", int),  # 0 if it did not converge
-    ("action", int),  # the one converged on, counted from 1; else 0
+    ("action", int),  # the result, counted from 1; 0 if there is none
     ("is_right", int),
     ("estimate", float),
     ("error", float),  # the mean of |estimate - target| as each query was asked
-    ("reward_rate", float),
+    ("reward_rate", float),  # over the trials of real actions
+    ("padding", int),  # trials of padding leaves
 )
 ORDER = record_type(
     ("first_seed", int),
@@ -24,6 +26,7 @@ ORDER = record_type(
     ("query_limit", int),
     ("stop_on", int),
     ("by_queries", int),
+    ("judges_the_end", int),  # rather than the moment of convergence
     ("stride", int),  # steps between two looks at the cancel flag
 )
 # Curves are summed in fixed point. Integer sums do not depend on their order, so neither do they on the workers.
@@ -69,6 +72,9 @@ def run_batch(
         outcome.seed, outcome.steps, outcome.queries = order.first_seed + index, run.step, run.queries
         outcome.converged_step, outcome.is_right = run.converged_step, run.is_right
         outcome.action = run.result + 1 if run.converged_step and m.s.actions else 0
-        outcome.estimate, outcome.error = m.s.estimate, run.query_error_sum / run.queries
-        outcome.reward_rate = run.rewards / run.step
+        outcome.estimate, outcome.error = m.s.estimate, run.error_sum / run.queries
+        outcome.reward_rate = run.rewards / max(run.step - run.padding, 1)
+        outcome.padding = run.padding
+        if order.judges_the_end:
+            judge_now(m, outcome)
     return outcomes.size

@@ -22,8 +22,9 @@ def _fields(kind: type, names: str) -> list[tuple[str, type]]:
 
 
 # Running totals: the difference between two moments gives a rate or a mean, however far apart they are.
+# `padding` counts trials of padding leaves. `error_sum` is over the queries, and the other sums over the steps.
 TOTALS = (
-    *_fields(int, "step queries rewards jumps switches changes"),
+    *_fields(int, "step queries rewards padding jumps switches changes"),
     *_fields(float, "estimate_sum target_sum error_sum level_sum"),
 )
 LAST_STEP = (("question", float), ("answer", int), ("events", int))
@@ -31,7 +32,6 @@ RUN = record_type(
     *TOTALS,
     *LAST_STEP,
     ("rng", "u8"),
-    ("query_error_sum", float),
     *_fields(int, "era era_start target_moved_at switch_every switch_step switch_query script_query script_at"),
     *_fields(int, "converged_step converged_queries result is_right standing"),
     ("entered", int, (MAX_DEPTH + 1,)),

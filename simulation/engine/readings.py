@@ -76,6 +76,7 @@ gauge = hook(_by_problem)
 def take_sample(m: Machine, sample: Record, watched: int) -> None:
     run = m.run
     sample.step, sample.queries, sample.rewards = run.step, run.queries, run.rewards
+    sample.padding = run.padding
     sample.jumps, sample.switches, sample.changes = run.jumps, run.switches, run.changes
     sample.estimate_sum, sample.target_sum = run.estimate_sum, run.target_sum
     sample.error_sum, sample.level_sum = run.error_sum, run.level_sum

@@ -36,12 +36,13 @@ def _try_action(m: Machine, action: int) -> tuple[int, int]:
     # Padding is penalised whatever a script says.
     reward = _unless_scripted(m, int(uniform(m.run) < m.truth[m.run.era, action])) & (action < m.s.actions)
     m.run.rewards += reward
+    m.run.padding += action >= m.s.actions
     return reward, 0
 
 
 def _ask_oracle(m: Machine, x: float) -> tuple[int, int]:
     target, p = m.truth[m.run.era, TARGET_COLUMN], m.truth[m.run.era, P_COLUMN]
-    m.run.query_error_sum += abs(m.s.estimate - target)
+    m.run.error_sum += abs(m.s.estimate - target)
     truth = int(target >= x)
     answer = _unless_scripted(m, truth ^ int(uniform(m.run) >= p))
     return answer, answer ^ truth
@@ -55,17 +56,22 @@ def _after_move(m: Machine) -> None:
     run, target = m.run, m.truth[m.run.era, TARGET_COLUMN]
     run.estimate_sum += m.s.estimate
     run.target_sum += target
-    run.error_sum += abs(m.s.estimate - target)
     run.level_sum += level(m.s.node)
     if m.visits.size:
         follow_walker(m)
 
 
+@rule
+def is_best(m: Machine, action: int) -> bool:
+    return m.truth[m.run.era, action] == m.truth[m.run.era, m.best[m.run.era, 0]]
+
+
 def _is_best_action(m: Machine) -> bool:
-    return m.truth[m.run.era, m.s.result] == m.truth[m.run.era, m.best[m.run.era, 0]]
+    return is_best(m, m.s.result)
 
 
-def _is_within_a_leaf(m: Machine) -> bool:
+@rule
+def is_within_a_leaf(m: Machine) -> bool:
     return abs(m.s.estimate - m.truth[m.run.era, TARGET_COLUMN]) <= 1 / (1 << m.s.depth)
 
 
@@ -100,7 +106,7 @@ def _teller(learner: Learner) -> Callable[..., Any]:
 ask, tell = hook(_asker), hook(_teller)
 _respond = _by_problem(_try_action, _ask_oracle)
 _after_step = _by_problem(_after_trial, _after_move)
-_is_right = _by_problem(_is_best_action, _is_within_a_leaf)
+_is_right = _by_problem(_is_best_action, is_within_a_leaf)
 
 
 @rule

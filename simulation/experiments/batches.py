@@ -14,8 +14,6 @@ from simulation.run import NO_WATCHES, Run
 from simulation.scenario import Scenario
 from simulation.tree import Ids
 
-WORK_BETWEEN_LOOKS = 2**16
-
 
 class Batch(NamedTuple):
     first: int
@@ -27,10 +25,12 @@ class Batch(NamedTuple):
 
 def simulate(scenario: Scenario, first: int, runs: int, moments: Ids, by_queries: bool, cancel: Ids) -> Batch:
     """Runs `first` to `first + runs` of an ensemble, or as many as end before `cancel[0]` is set."""
-    m, stop = Run(scenario, track_time=False).machine, scenario.stop
-    stride = max(WORK_BETWEEN_LOOKS // (m.s.actions if scenario.learner.visits_every_action else 1), 1)
+    run = Run(scenario, track_time=False)
+    m, stop = run.machine, scenario.stop
     limits = (stop.steps or NEVER, stop.queries or NEVER, CONVERGED * stop.on_convergence)
-    order = np.array([(scenario.seed + first, *limits, by_queries, stride)], ORDER)[0]
+    order = np.array([(scenario.seed + first, *limits, by_queries, scenario.is_judged_at_the_end, run.stride)], ORDER)[
+        0
+    ]
     outcomes, curve = np.zeros(runs, OUTCOME), np.zeros((3, len(moments)), np.int64)
     # Arrays that came over a network are read-only, which numba would compile anew for.
     moments, cancel = np.require(moments, requirements="W"), np.require(cancel, requirements="W")

@@ -1,7 +1,7 @@
 """The results of many runs of one scenario. Run i has the scenario's seed plus i."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,15 +35,24 @@ class Ensemble:
         self.scenario, self.runs = scenario.with_limit(), RUNS.check(runs)
         self.by_queries = by_queries or not self.scenario.stop.steps
         self.moments = _curve_moments(self.scenario, self.by_queries) if curve else np.zeros(0, np.int64)
-        self.done = np.zeros(runs, bool)
+        self.rivals: list[Ensemble] = []
+        """In a race, the first learner's ensemble has those of the others."""
+        self.done = np.zeros(self.runs, bool)
         self.finished = 0
         self.seconds = 0.0
-        self._outcomes = np.zeros(runs, OUTCOME)
+        self._outcomes = np.zeros(self.runs, OUTCOME)
         self._sums = np.zeros((2, len(self.moments)), np.int64)
 
     @classmethod
     def for_each_learner(cls, scenario: Scenario, runs: int, *, curve: bool = False) -> list["Ensemble"]:
-        return [cls(solo, runs, curve=curve, by_queries=scenario.is_race) for solo in scenario.with_limit().solos()]
+        scenario = scenario.with_limit()
+        all_converge = all(entrant.learner.emits & CONVERGED for entrant in scenario.entrants)
+        if scenario.is_race and scenario.environment.kind == "line" and not all_converge:
+            # Mean errors can be compared only over the same number of queries.
+            scenario = replace(scenario, stop=replace(scenario.stop, on_convergence=False))
+        first, *rivals = (cls(solo, runs, curve=curve, by_queries=scenario.is_race) for solo in scenario.solos())
+        first.rivals = rivals
+        return [first, *rivals]
 
     def add(self, batch: Batch) -> None:
         rows = slice(batch.first, batch.first + len(batch.outcomes))
@@ -60,6 +69,35 @@ class Ensemble:
     @property
     def can_converge(self) -> bool:
         return bool(self.scenario.learner.emits & CONVERGED)
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether a run can be right or wrong."""
+        return self.can_converge or self.scenario.is_judged_at_the_end
+
+    @property
+    def undecided(self) -> int:
+        """How many runs met their limit before they had a result."""
+        is_judged_on_converging = self.can_converge and not self.scenario.is_judged_at_the_end
+        return self.finished - len(self.convergence_steps) if is_judged_on_converging else 0
+
+    @property
+    def has_accuracy(self) -> bool:
+        return self.is_judged and self.undecided < self.finished
+
+    def describe_accuracy(self) -> str:
+        if not self.has_accuracy:
+            return "none: no run converged before the limit"
+        text = f"{self.accuracy:.2%} right"
+        if self.scenario.is_judged_at_the_end:
+            text += " at the end"
+        if self.finished > 1:
+            low, high = self.accuracy_interval
+            text += f" (95% interval {low:.2%} to {high:.2%})"
+        if self.undecided:
+            wrong = self.finished - self.undecided - int(self.outcomes["is_right"].sum())
+            text += f"; {wrong:,} wrong, and {self.undecided:,} not converged"
+        return text
 
     @property
     def convergence_steps(self) -> Ids:
@@ -95,6 +133,8 @@ class Ensemble:
             **self.statistics(),
             "wins": self._wins(),
             "seconds": self.seconds,
+            "chosen": list(self.scenario.entrants[0].chosen),
+            **({"rivals": [rival.summary() for rival in self.rivals]} if self.rivals else {}),
         }
 
     def statistics(self) -> dict[str, Any]:
@@ -107,10 +147,11 @@ class Ensemble:
             "convergence_steps_mean": _mean(converged),
             "convergence_steps_std": _std(converged),
             "converged": len(converged) if self.can_converge else None,
-            "accuracy": self.accuracy if self.can_converge else None,
+            "accuracy": self.accuracy if self.has_accuracy else None,
             "estimate_mean": _mean(outcomes["estimate"]) if on_line else None,
             "error_mean": float(np.average(outcomes["error"], weights=outcomes["queries"])) if on_line else None,
-            "reward_mean": None if on_line else _mean(outcomes["reward_rate"]),
+            "reward_mean": None if on_line else _mean(outcomes["reward_rate"][outcomes["padding"] < outcomes["steps"]]),
+            "padding_mean": None if on_line else _mean(outcomes["padding"]),
         }
 
     def _wins(self) -> list[int] | None:

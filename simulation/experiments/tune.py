@@ -33,14 +33,16 @@ class Tuning:
     """At that rate, on seeds that the search never saw."""
 
     def describe(self) -> str:
-        kept, (low, high) = self.trials[-1], self.fresh.accuracy_interval
-        steps = self.fresh.statistics()["convergence_steps_mean"] or math.nan
-        return (
-            f"{self.parameter.name} = {self.rate:g} is the fastest rate that was right in "
+        kept = self.trials[-1]
+        judged_at_the_end = self.fresh.scenario.is_judged_at_the_end
+        when = " at the end" if judged_at_the_end else ""
+        text = (
+            f"{self.parameter.name} = {self.rate:g} is the fastest rate that was right{when} in "
             f"{kept.runs - kept.wrong:,} of {kept.runs:,} runs.\n"
-            f"On {self.fresh.runs:,} fresh seeds it is right in {self.fresh.accuracy:.2%} "
-            f"(95% interval {low:.2%} to {high:.2%}), after {steps:,.1f} steps on average."
+            f"Accuracy on {self.fresh.runs:,} fresh seeds: {self.fresh.describe_accuracy()}."
         )
+        steps = self.fresh.statistics()["convergence_steps_mean"]
+        return f"{text} It converges after {steps:,.1f} steps on average." if steps and not judged_at_the_end else text
 
 
 def rate_of(scenario: Scenario) -> Parameter:
@@ -59,6 +61,12 @@ def ladder(parameter: Parameter, start: float | None) -> Iterator[float]:
     return (rung for rung in falling if rung <= (start or 0.5))
 
 
+def _is_too_slow_to_matter(parameter: Parameter, rate: float, stage: Ensemble) -> bool:
+    """Whether a whole run moves no probability by a hundredth, so that slower rates can do no better."""
+    step_size = 1 / rate if parameter.kind is int else rate
+    return stage.scenario.is_judged_at_the_end and step_size * stage.outcomes["steps"].max() < 0.01
+
+
 def tune(
     lab: Lab,
     scenario: Scenario,
@@ -75,13 +83,17 @@ def tune(
         while done < runs and wrong <= allowed:
             stage = lab.ensemble(candidate.with_seed(scenario.seed + done), min(max(done, FIRST_STAGE), runs - done))
             done, wrong = done + stage.runs, wrong + stage.runs - int(stage.outcomes["is_right"].sum())
-            unfinished += stage.runs - len(stage.convergence_steps)
+            unfinished += stage.undecided
         trials.append(Trial(rate, done, wrong))
         on_trial(trials[-1])
         if wrong <= allowed:
             return Tuning(parameter, rate, tuple(trials), lab.ensemble(candidate.with_seed(scenario.seed + runs), runs))
-        if 2 * unfinished > done:
+        if 2 * unfinished > done or _is_too_slow_to_matter(parameter, rate, stage):
             break
+    if scenario.is_judged_at_the_end:
+        raise InputError(
+            "No rate follows the switches well enough to be right at the end. Ask for a lower accuracy.", "accuracy"
+        )
     raise InputError(
         "No rate is accurate enough before runs stop at their limit. Raise [stop] steps, or ask for less.", "accuracy"
     )
