@@ -47,6 +47,15 @@ class Document(QObject):
         self._opened: Recording | None = None
         self._saved_marks: tuple[object, ...] = ((), (), ())
         self._is_edited = False
+        self._is_replaying = False
+        simulator.framed.connect(self._check_arrival)
+
+    def _check_arrival(self, frame: Frame) -> None:
+        """After a cancelled replay, Save must not write the start over the moment that the file holds."""
+        was_replaying, self._is_replaying = self._is_replaying, False
+        if was_replaying and self._opened and frame.now != self._opened.at:
+            self.path = None
+            self.changed.emit()
 
     @property
     def recording(self) -> Recording:
@@ -73,13 +82,19 @@ class Document(QObject):
         self._start(recording)
         return True
 
+    def recover(self, recording: Recording) -> bool:
+        """Open work that was never saved, and so still is not."""
+        if not self.open(recording):
+            return False
+        self._is_edited = True
+        self.changed.emit()
+        return True
+
     def restart(self, scenario: Scenario, *, is_edit: bool, at: int = 0, focus: int = 0) -> bool:
         """Start again on a changed scenario. Breakpoints that still make sense stay."""
         old, frame = self.recording, self.simulator.frame
-        solo = scenario.solos()[focus]
-        kept = tuple(
-            each for each in old.breakpoints if each.kind in possible_kinds(solo) and each.node < 2 << solo.depth
-        )
+        kinds = {kind for solo in scenario.solos() for kind in possible_kinds(solo)}
+        kept = tuple(each for each in old.breakpoints if each.kind in kinds and each.fits(scenario))
         drops_marks = old.interventions or old.bookmarks or kept != old.breakpoints
         if drops_marks and not self.may_discard():
             return False
@@ -94,6 +109,7 @@ class Document(QObject):
 
     def _start(self, recording: Recording) -> None:
         self._opened = recording
+        self._is_replaying = True
         self.simulator.open(recording)
         self.changed.emit()
 
