@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gui.banner import Banner
+from gui.save_dialog import ask_where_to_save
 from gui.thread.simulator import Simulator
 from simulation import InputError, Scenario
 from simulation.debugger.breakpoints import possible_kinds
@@ -18,20 +19,6 @@ from simulation.files import replacing
 FILTER = "Treewalk files (*.toml);;All files (*)"
 MOST_RECENT = 8
 Button = QMessageBox.StandardButton
-
-
-def ask_where_to_save(parent: QWidget, title: str, suggestion: str, filters: str) -> Path | None:
-    """A name without an extension gets that of the chosen filter, before any question about overwriting."""
-    dialog = QFileDialog(parent, title, suggestion, filters, acceptMode=QFileDialog.AcceptMode.AcceptSave)
-
-    def follow(chosen: str) -> None:
-        dialog.setDefaultSuffix(chosen.partition("*.")[2].rstrip(")"))
-
-    dialog.filterSelected.connect(follow)
-    follow(dialog.selectedNameFilter())
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path
 
 
 class Document(QObject):

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QProgressDialog
 
 from gui import widgets
 from gui.controls.commands import Commands
-from gui.controls.document import Document, ask_where_to_save
+from gui.controls.document import Document
 from gui.export.dialog import FORMAT_NAMES, ExportDialog, part_names
 from gui.export.figure import Figure
 from gui.export.order import Order
 from gui.export.stills import to_image
+from gui.save_dialog import ask_where_to_save
 from gui.workbench import Workbench
 from simulation import InputError
 from simulation.debugger.replay import Work

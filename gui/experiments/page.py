@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedWidget, QTabBar, QWidget
 
 from gui import widgets
-from gui.controls.document import ask_where_to_save
 from gui.experiments.ensembles import Ensembles
 from gui.experiments.mode import Mode
 from gui.experiments.reproducing import Reproducing
@@ -13,6 +12,7 @@ from gui.experiments.solving import Solving
 from gui.experiments.sweeping import Sweeping
 from gui.experiments.tuning import Tuning
 from gui.look import Look
+from gui.save_dialog import ask_where_to_save
 from gui.thread.compiler import Compiler
 from gui.thread.stuck import STUCK_SECONDS, abandon
 from simulation import InputError, Scenario
