@@ -165,4 +165,10 @@ class ThemedPlot(pg.PlotWidget):
             item.setExportMode(True, {"antialias": True})
         self.item.layout.activate()
         self.scene().prepareForPaint()
+        # pyqtgraph's items expect a fresh painter: the view box, for one, fills itself with any brush that it finds.
+        painter.save()
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.scene().render(painter, target, QRectF(self.rect()))
+        painter.restore()
