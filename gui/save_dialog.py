@@ -2,18 +2,36 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from gui import widgets
+
+Button = QMessageBox.StandardButton
 
 
 def ask_where_to_save(parent: QWidget, title: str, suggestion: str, filters: str) -> Path | None:
-    """A name without an extension gets that of the chosen filter, before any question about overwriting."""
+    """The name gets the extension of the chosen filter, before any question about overwriting."""
     dialog = QFileDialog(parent, title, suggestion, filters, acceptMode=QFileDialog.AcceptMode.AcceptSave)
+    # Qt takes the ".8" of "hssl p0.8" for an extension, and would ask about that name instead of the final one.
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    try:
+        while dialog.exec():
+            path = _with_extension(Path(dialog.selectedFiles()[0]), dialog.selectedNameFilter())
+            if not path.exists() or _may_replace(parent, title, path):
+                return path
+        return None
+    finally:
+        dialog.deleteLater()
 
-    def follow(chosen: str) -> None:
-        dialog.setDefaultSuffix(chosen.partition("*.")[2].rstrip(")"))
 
-    dialog.filterSelected.connect(follow)
-    follow(dialog.selectedNameFilter())
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path
+def _with_extension(path: Path, name_filter: str) -> Path:
+    """The filter is such as "PNG picture (*.png)". That of all files has no extension to add."""
+    extension = name_filter.partition("(*")[2].removesuffix(")")
+    if path.name.lower().endswith(extension):
+        return path
+    return path.with_name(path.name.removesuffix(".") + extension)
+
+
+def _may_replace(parent: QWidget, title: str, path: Path) -> bool:
+    question = widgets.plain_tip(f"{path.name} already exists. Replace it?")
+    return QMessageBox.question(parent, title, question, Button.Yes | Button.No, Button.No) == Button.Yes
