@@ -3,11 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from gui.controls.commands import Commands
 from gui.controls.document import Document
+from gui.failures import explain
+from gui.thread.child import ChildProcess
 from resources import bundled
 from simulation import InputError, plugins
 from simulation.learner import Learner, Plugin
@@ -26,9 +28,8 @@ class Plugging(QObject):
         self.document, self.banner = document, document.banner
         self.path = next((Path(each.plugin.path) for each in LEARNERS.values() if each.plugin), None)
         self._trying: Plugin | None = None
-        self._trial = QProcess(self)
-        self._trial.setWorkingDirectory(str(plugins.PROJECT))
-        self._trial.finished.connect(self._tried)
+        self._trial = ChildProcess(self)
+        self._trial.ended.connect(self._tried)
         commands.separate("File")
         commands.add("File", "new_plugin", "Write your own learner…", self._copy_example)
         commands.add("File", "load_plugin", "Load your own learner…", self.ask)
@@ -56,8 +57,7 @@ class Plugging(QObject):
             self._complain(error)
             return
         self.banner.announce(f"Trying {path.name}…", "It is checked and compiled first.", [("Cancel", self._cancel)])
-        program, *arguments = plugins.trial_command(self._trying)
-        self._trial.start(program, arguments)
+        self._trial.start(plugins.trial_command(self._trying))
 
     def _cancel(self) -> None:
         self.stop()
@@ -65,21 +65,20 @@ class Plugging(QObject):
 
     def stop(self) -> None:
         self._trying = None
-        self._trial.kill()
-        self._trial.waitForFinished()
+        self._trial.stop()
 
-    def _tried(self, code: int, status: QProcess.ExitStatus) -> None:
-        plugin, self._trying = self._trying, None
+    def _tried(self, went_well: bool, errors: str) -> None:
+        plugin = self._trying
+        assert plugin
         try:
-            if plugin and (code or status != QProcess.ExitStatus.NormalExit):
-                raise plugins.trial_failure(plugin, bytes(self._trial.readAllStandardError().data()))
-            if plugin:
-                self._use(plugins.register(plugin))
-        except InputError as error:
+            if not went_well:
+                raise plugins.trial_failure(plugin, errors.encode())
+            self._use(plugins.register(plugin))
+        except Exception as error:
             self._complain(error)
 
-    def _complain(self, error: InputError) -> None:
-        self.banner.complain("Your learner was not loaded.", str(error), [("Reload", self._reload.trigger)])
+    def _complain(self, error: Exception) -> None:
+        self.banner.complain("Your learner was not loaded.", explain(error), [("Reload", self._reload.trigger)])
 
     def _use(self, learner: Learner) -> None:
         scenario = self.document.scenario

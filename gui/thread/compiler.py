@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtCore import QObject, Signal
 
-from simulation import plugins, warmup
+from gui.thread.child import ChildProcess
+from simulation import warmup
 from simulation.learner import Learner
 
 
@@ -16,9 +17,8 @@ class Compiler(QObject):
     def __init__(self, parent: QObject, purpose: str = "window") -> None:
         super().__init__(parent)
         self._purpose = purpose
-        self._process = QProcess(self)
-        self._process.setWorkingDirectory(str(plugins.PROJECT))
-        self._process.finished.connect(self._finished)
+        self._child = ChildProcess(self)
+        self._child.ended.connect(self._finished)
         self._compiling: Learner | None = None
         self._needed: list[Learner] = []
         self._then: Callable[[], None] | None = None
@@ -37,25 +37,22 @@ class Compiler(QObject):
 
     def _kill(self) -> None:
         self._compiling = None
-        self._process.kill()
-        self._process.waitForFinished()
+        self._child.stop()
 
     def _next(self) -> None:
         self._compiling = next((each for each in self._needed if not warmup.is_warm(each, self._purpose)), None)
         self.waiting.emit(self._compiling.title if self._compiling else "")
         if self._compiling:
-            program, *arguments = warmup.command(self._compiling, self._purpose)
-            self._process.start(program, arguments)
+            self._child.start(warmup.command(self._compiling, self._purpose))
         elif then := self._then:
             self._then = None
             then()
 
-    def _finished(self) -> None:
+    def _finished(self, went_well: bool, errors: str) -> None:
         if not (learner := self._compiling):
             return
         if warmup.is_warm(learner, self._purpose):
             self._next()
         else:
-            details = self._process.readAllStandardError().toStdString()
             self.stop()
-            self.failed.emit(f"{learner.title} could not be compiled.", details)
+            self.failed.emit(f"{learner.title} could not be compiled.", errors)

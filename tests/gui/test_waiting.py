@@ -1,0 +1,33 @@
+"""Whatever the window says that it is waiting for, it stops saying so when that goes wrong."""
+
+import sys
+
+from simulation import load, plugins, warmup
+from simulation.debugger.recording import Recording
+from tests.simulation.test_plugins import EXAMPLE, written
+
+NOT_UTF_8 = [sys.executable, "-S", "-c", r"import os; os.write(2, b'caf\xe9 is shut'); os._exit(1)"]
+
+
+def test_a_child_that_fails_in_any_way_is_reported(ui, monkeypatch, tmp_path):
+    ui.open("hdpa-8")
+    monkeypatch.setattr(warmup, "is_warm", lambda *_: False)
+    failures = []
+    ui.window.simulator.compiler.failed.connect(lambda message, details: failures.append(details))
+    for command, cause in (([str(tmp_path / "no-python")], "Cannot start"), (NOT_UTF_8, "is shut")):
+        monkeypatch.setattr(warmup, "command", lambda *_, command=command: command)
+        monkeypatch.setattr(plugins, "trial_command", lambda *_, command=command: command)
+
+        ui.window.document.open(Recording(load("hdpa-8")))
+        ui.wait(lambda: "could not be compiled" in ui.banner.text.text())
+        assert cause in failures.pop() and not ui.bench.stage.notice
+
+        ui.window.plugging.load(written(tmp_path, EXAMPLE))
+        ui.wait(lambda: "not loaded" in ui.banner.title.text())
+        assert cause in ui.banner.text.text()
+
+        ui.window.commands["experiments"].setChecked(True)
+        page = ui.window.experimenting.page
+        page.go.click()
+        ui.wait(lambda page=page: not page.working)
+        assert cause in page.complaint.text() and "Compiling" not in page.status.text()
