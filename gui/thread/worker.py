@@ -11,6 +11,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
+from gui.failures import explain
 from simulation import InputError
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
@@ -76,10 +77,9 @@ class Worker(QObject):
 
     def close(self) -> None:
         self._camera, self._direction, self._halt, self.orders = None, 0, None, 0
-        self._tasks.clear()
+        self._drop_tasks()
         self._results.clear()
         self._timer.stop()
-        self.progressed.emit("", 1.0)
 
     def open(self, serial: int, recording: Recording, then: Callable[[str], None]) -> None:
         self.close()
@@ -92,13 +92,22 @@ class Worker(QObject):
         if task.pauses:
             self._direction = 0
         if task.supersedes and self._tasks and self._tasks[-1].supersedes == task.supersedes:
-            self._tasks.pop()
+            self._end(self._tasks.pop())
         self._tasks.append(task)
 
     def cancel(self) -> None:
         if self._tasks:
-            self._tasks.clear()
+            self._drop_tasks()
             self.add(Task(Session.restore, "Going back"))
+
+    def _drop_tasks(self) -> None:
+        while self._tasks:
+            self._end(self._tasks.pop())
+
+    def _end(self, task: Task) -> None:
+        """Every task that leaves the queue comes through here, so that its progress does not stay on show."""
+        if task.work is not None:
+            self.progressed.emit("", 1.0)
 
     def obey_order(self, direction: int, orders: int) -> None:
         self.orders = orders
@@ -139,12 +148,12 @@ class Worker(QObject):
             self.close()
             self.crashed.emit(str(error), traceback.format_exc())
         except InputError as error:
-            self._tasks.clear()
+            self._drop_tasks()
             self._is_stale = True
             self.refused.emit(str(error))
         except Exception as error:
             self.close()
-            self.crashed.emit(f"{type(error).__name__}: {error}", traceback.format_exc())
+            self.crashed.emit(explain(error), traceback.format_exc())
 
     def _work(self) -> None:
         if not self._camera:
@@ -176,8 +185,7 @@ class Worker(QObject):
                 return False
             except StopIteration as done:
                 result = done.value
-                self.progressed.emit("", 1.0)
-        self._tasks.popleft()
+        self._end(self._tasks.popleft())
         self._is_stale = True
         if task.then:
             self._results.append((task.then, result))

@@ -1,9 +1,13 @@
 """Whatever the window says that it is waiting for, it stops saying so when that goes wrong."""
 
 import sys
+import time
 
+from gui.thread.worker import Task
 from simulation import load, plugins, warmup
 from simulation.debugger.recording import Recording
+from simulation.teaching.lesson import Lesson
+from tests.gui.driver import warm
 from tests.simulation.test_plugins import EXAMPLE, written
 
 NOT_UTF_8 = [sys.executable, "-S", "-c", r"import os; os.write(2, b'caf\xe9 is shut'); os._exit(1)"]
@@ -31,3 +35,31 @@ def test_a_child_that_fails_in_any_way_is_reported(ui, monkeypatch, tmp_path):
         page.go.click()
         ui.wait(lambda page=page: not page.working)
         assert cause in page.complaint.text() and "Compiling" not in page.status.text()
+
+
+def test_progress_goes_when_a_lessons_event_never_comes(ui, monkeypatch, tmp_path):
+    monkeypatch.setattr("simulation.teaching.lesson.LONGEST_PAGE", 10**6)
+    honest = {"environment": {"p": 1.0, "target": 0.3}, "learner": {"name": "hssl"}}
+    page = {"title": "Waiting", "text": "For a lie.", "scenario": honest, "until": "lie"}
+    lesson = Lesson.parse({"title": "In vain", "pages": [page]}, tmp_path)
+    warm(lesson.pages[0].scenario)
+    labels = []
+    ui.window.simulator.progressed.connect(lambda label, fraction: labels.append(label))
+    ui.window.lessons.open(lesson)
+    ui.wait(lambda: "never happens" in ui.banner.title.text())
+    assert "Preparing" in labels and not ui.window.transport.progress.isVisible()
+
+
+def test_progress_goes_when_a_task_is_superseded(ui):
+    def endless(session):
+        while True:
+            time.sleep(0.01)
+            yield 0.5
+
+    ui.open("hssl-12")
+    progress = ui.window.transport.progress
+    ui.window.simulator.do(Task(endless, supersedes="same"))
+    ui.wait(progress.isVisible)
+    ui.window.simulator.do(Task(lambda session: None, supersedes="same"))
+    ui.settle()
+    assert not progress.isVisible()
