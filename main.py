@@ -107,16 +107,19 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def _dispatch(arguments: argparse.Namespace) -> int:
     from simulation import InputError, __version__, load_plugin
+    from simulation.commands import interrupts
 
     if arguments.version:
         print(f"treewalk {__version__}")
         return 0
     try:
-        if arguments.module.startswith("gui."):
-            importlib.import_module("gui.system").prepare(needs_display=arguments.module == "gui.launch")
+        with interrupts.held():
+            if arguments.module.startswith("gui."):
+                importlib.import_module("gui.system").prepare(needs_display=arguments.module == "gui.launch")
+            module = importlib.import_module(arguments.module)
         for path in arguments.plugin:
             load_plugin(path)
-        return importlib.import_module(arguments.module).command(arguments) or 0
+        return module.command(arguments) or 0
     except InputError as error:
         print(f"treewalk: {error}", file=sys.stderr)
         return 2

@@ -8,6 +8,7 @@ from gui.application import application
 from gui.export.films import WRITERS as FILMS
 from gui.export.order import Order, parse_size
 from gui.look import THEMES, Look
+from simulation.commands import interrupts
 from simulation.commands.progress import remark, work_through
 from simulation.commands.tracing import AFTER, recording_of
 from simulation.parameters import Parameter, count
@@ -17,6 +18,7 @@ STEP = count("--step", "Step", None, "The step to show.", low=0)
 SCALE = Parameter("--scale", "Scale", 1.0, "Of type and marks.", low=0.5, high=5)
 
 
+@interrupts.held()
 def command(arguments: Namespace) -> None:
     recording, path = recording_of(arguments), Path(arguments.output)
     if arguments.step is not None:

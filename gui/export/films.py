@@ -1,9 +1,11 @@
 """A range of steps as a GIF or an MP4."""
 
 import importlib.util
+import io
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +17,7 @@ from gui.look import Theme, blend
 from simulation import InputError
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
-from simulation.debugger.replay import Work, finish
+from simulation.debugger.replay import Work
 from simulation.debugger.session import Session
 from simulation.files import replacing
 
@@ -23,7 +25,8 @@ FRAMES_A_SECOND = 25
 LONGEST_SECONDS = 600
 MOST_GIF_PIXELS = 600_000_000
 """A GIF is put together in memory."""
-Pictures = Iterator[np.ndarray]
+Pictures = Iterator[tuple[float, np.ndarray | None]]
+"""The share that is done, with a picture; or without, while the run is on its way to the next one."""
 
 
 def frame_count(figure: Figure, path: Path, ticks: int, speed: float) -> int:
@@ -45,9 +48,7 @@ def write_film(figure: Figure, session: Session, path: Path, end: int, frames: i
     """From the session's present moment to `end`."""
     source = Recording.of(Camera(session).take()).as_text() + f"# The film runs from there to {end}.\n"
     with replacing(path) as scratch:
-        steps = WRITERS[path.suffix.lower()](_pictures(figure, session, end, frames), figure, scratch, source)
-        for done, _ in enumerate(steps):
-            yield min(done / frames, 0.99)
+        yield from WRITERS[path.suffix.lower()](_pictures(figure, session, end, frames), figure, scratch, source)
 
 
 def _pictures(figure: Figure, session: Session, end: int, frames: int) -> Pictures:
@@ -57,12 +58,13 @@ def _pictures(figure: Figure, session: Session, end: int, frames: int) -> Pictur
         plot.least_span = end
     for index in range(frames):
         moment = min(start + index * per_frame, end)
-        finish(session.seek(math.ceil(moment - 1e-9)))
+        for _ in session.seek(math.ceil(moment - 1e-9)):
+            yield index / frames, None
         progress = 1.0 if per_frame > 0.5 or session.scenario.is_race else min((moment - session.now + 1) / 0.8, 1)
         frame = figure.take(camera, 1 / FRAMES_A_SECOND if index else math.inf)
         image = to_image(figure, frame, progress).convertToFormat(QImage.Format.Format_RGB888)
         lines = np.array(image.constBits()).reshape(image.height(), image.bytesPerLine())
-        yield lines[:, : 3 * image.width()].reshape(image.height(), image.width(), 3)
+        yield index / frames, lines[:, : 3 * image.width()].reshape(image.height(), image.width(), 3)
 
 
 def _palette(theme: Theme) -> list[int]:
@@ -78,24 +80,28 @@ def _palette(theme: Theme) -> list[int]:
     return [part for ink in map(QColor, names) for part in (ink.red(), ink.green(), ink.blue())]
 
 
-def _gif(pictures: Pictures, figure: Figure, path: Path, source: str) -> Iterator[None]:
+def _gif(pictures: Pictures, figure: Figure, path: Path, source: str) -> Work[None]:
     from PIL import Image  # like av below, only when needed: the window starts sooner
 
     palette, frames = Image.new("P", (1, 1)), []
     palette.putpalette(_palette(figure.look.theme))
-    for picture in pictures:
-        frames.append(Image.fromarray(picture).quantize(palette=palette, dither=Image.Dither.NONE))
-        yield
+    for done, picture in pictures:
+        if picture is not None:
+            frames.append(Image.fromarray(picture).quantize(palette=palette, dither=Image.Dither.NONE))
+        yield done
     durations = [1000 // FRAMES_A_SECOND] * (len(frames) - 1) + [1000]
-    options = {"save_all": True, "append_images": frames[1:], "duration": durations, "loop": 0, "comment": source}
-    with ThreadPoolExecutor(1) as pool:
-        saving = pool.submit(frames[0].save, path, "GIF", **options)
+    # Pillow saves in one long call. If the work is given up, `out` closes, which ends that call too.
+    with ThreadPoolExecutor(1) as pool, io.BytesIO() as out:
+        rest = takewhile(lambda _: not out.closed, frames[1:])
+        options = {"save_all": True, "append_images": rest, "duration": durations, "loop": 0, "comment": source}
+        saving = pool.submit(frames[0].save, out, "GIF", **options)
         while wait([saving], 0.01).not_done:
-            yield
+            yield done
         saving.result()
+        path.write_bytes(out.getvalue())
 
 
-def _mp4(pictures: Pictures, figure: Figure, path: Path, source: str) -> Iterator[None]:
+def _mp4(pictures: Pictures, figure: Figure, path: Path, source: str) -> Work[None]:
     import av
 
     with av.open(str(path), "w") as container:
@@ -103,10 +109,11 @@ def _mp4(pictures: Pictures, figure: Figure, path: Path, source: str) -> Iterato
         stream = container.add_stream("h264", FRAMES_A_SECOND)
         width, height = figure.size.width() // 2 * 2, figure.size.height() // 2 * 2  # H.264 wants even sizes
         stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
-        for picture in pictures:
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture[:height, :width], "rgb24")))
-            yield
+        for done, picture in pictures:
+            if picture is not None:
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(picture[:height, :width], "rgb24")))
+            yield done
         container.mux(stream.encode())
 
 
-WRITERS: dict[str, Callable[[Pictures, Figure, Path, str], Iterator[None]]] = {".gif": _gif, ".mp4": _mp4}
+WRITERS: dict[str, Callable[[Pictures, Figure, Path, str], Work[None]]] = {".gif": _gif, ".mp4": _mp4}

@@ -4,6 +4,7 @@ import sys
 import time
 from contextlib import closing
 
+from simulation.commands import interrupts
 from simulation.debugger.replay import Result, Work, finish
 from simulation.experiments.lab import Progress
 from simulation.notation import duration
@@ -36,5 +37,10 @@ class Meter:
 def work_through(work: Work[Result]) -> Result:
     """With progress shown. Ctrl-C closes the work, so that it tidies up after itself."""
     meter = Meter()
+
+    def between_slices(fraction: float) -> None:
+        interrupts.check()
+        meter.show(f"{fraction:.0%} done")
+
     with closing(work):
-        return finish(work, lambda fraction: meter.show(f"{fraction:.0%} done"))
+        return finish(work, between_slices)
