@@ -1,7 +1,6 @@
 """treewalk render"""
 
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from gui.application import application
@@ -21,14 +20,10 @@ SCALE = Parameter("--scale", "Scale", 1.0, "Of type and marks.", low=0.5, high=5
 @interrupts.held()
 def command(arguments: Namespace) -> None:
     recording, path = recording_of(arguments), Path(arguments.output)
-    if arguments.step is not None:
-        recording = replace(recording, at=STEP.check(arguments.step), phase=None, fingerprint="")
+    step = None if arguments.step is None else STEP.check(arguments.step)
     size = parse_size(arguments.size or ("960x540" if path.suffix.lower() in FILMS else "1600x900"))
     look = Look(THEMES[arguments.theme], SCALE.check(arguments.scale), arguments.hide_truth)
     speed = None if arguments.speed is None else SPEED.check(arguments.speed)
+    order = Order(recording, path, arguments.part, size, look, AFTER.check(arguments.after), speed, step=step)
     application()
-    remark(
-        work_through(
-            Order(recording, path, arguments.part, size, look, AFTER.check(arguments.after), speed).carry_out()
-        )
-    )
+    remark(work_through(order.carry_out()))

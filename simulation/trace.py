@@ -11,6 +11,7 @@ from simulation.debugger.replay import Replay, Work, finish
 from simulation.debugger.session import Session
 from simulation.errors import InputError
 from simulation.events import event_names
+from simulation.files import require_writable
 from simulation.jit import Records
 from simulation.tables import as_json_cell, as_text_cell, csv_writer
 from simulation.tree import levels
@@ -35,13 +36,13 @@ def trace_session(session: Session, ticks: int) -> Iterator[Columns]:
             yield {"learner": [label] * len(columns["step"]), **columns} if session.scenario.is_race else columns
 
 
-def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Work[None]:
-    """As CSV. Every row has the seed, and the first has the whole scenario too."""
+def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Work[str]:
+    """As CSV. Every row has the seed, and the first has the whole scenario too. Returns a warning, or ''."""
     scenario = recording.scenario
     if ticks > MOST_ROWS:
         raise InputError(f"A trace file holds at most {MOST_ROWS:,} steps, not {ticks:,}.", "steps")
-    session = recording.session()
-    yield from session.seek(after)
+    require_writable(path)
+    session, warning = yield from recording.session_at(after)
     names = [as_text_cell(name) for name in getattr(scenario.environment, "names", ())]
     with csv_writer(path) as writer:
         for chunk, columns in enumerate(trace_session(session, ticks)):
@@ -55,6 +56,7 @@ def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Wor
                 columns["scenario"][0] = as_json_cell(recording.as_document())
             writer.writerows(zip(*columns.values(), strict=True))
             yield sum(lane.clock - after for lane in session.lanes) / (ticks * len(session.lanes))
+    return warning
 
 
 def _columns(lane: Replay, rows: Records) -> Columns:

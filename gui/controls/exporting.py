@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QProgressDialog
 
 from gui import widgets
+from gui.banner import NEWS, TROUBLE
 from gui.controls.commands import Commands
 from gui.controls.document import Document
 from gui.export.dialog import FORMAT_NAMES, ExportDialog, part_names
@@ -29,6 +30,11 @@ class Exporting(QObject):
         self.document, self.bench = document, bench
         self._work: Work[str] | None = None
         self._name = ""
+        self._warning = ""
+        self._warning_on_opening = ""
+        """An export replays the run on screen faithfully, so it would not notice that this is not the saved one."""
+        document.simulator.opening.connect(lambda: self._note_warning(""))
+        document.simulator.warned.connect(self._note_warning)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._continue)
         self._progress = QProgressDialog("Exporting…", "Cancel", 0, 1000, bench, minimumDuration=400)
@@ -45,6 +51,9 @@ class Exporting(QObject):
     @property
     def is_busy(self) -> bool:
         return self._work is not None
+
+    def _note_warning(self, warning: str) -> None:
+        self._warning_on_opening = warning
 
     def present_view(self, path: Path = Path(), part: str = "view") -> Order:
         stage = self.bench.stage
@@ -77,6 +86,7 @@ class Exporting(QObject):
     def start(self, order: Order) -> None:
         self.cancel()
         self._work, self._name = order.carry_out(), order.path.name
+        self._warning = self._warning_on_opening
         self._progress.setValue(0)
         self._timer.start()
 
@@ -93,7 +103,8 @@ class Exporting(QObject):
             self._progress.setValue(min(round(1000 * next(self._work)), 999))
             return
         except StopIteration as done:
-            self.bench.banner.announce(f"Exported {self._name}.", done.value)
+            warning = done.value or self._warning
+            self.bench.banner.announce(f"Exported {self._name}.", warning, tone=TROUBLE if warning else NEWS)
         except InputError as error:
             self.bench.banner.complain("Not exported.", str(error))
         self.cancel()
@@ -114,7 +125,7 @@ class Exporting(QObject):
             image = to_image(figure, stage.frame, density=DENSITY)
         image.setText("Description", self.document.recording.as_text())
         QGuiApplication.clipboard().setImage(image)
-        self.bench.banner.announce("Copied to the clipboard.")
+        self.bench.banner.announce("Copied to the clipboard.", self._warning_on_opening)
 
     def _fill_copy_menu(self) -> None:
         self._copy_menu.clear()

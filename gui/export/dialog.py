@@ -66,7 +66,7 @@ class ExportDialog(QDialog):
             self.form.show_field(name, visible)
 
     def accept(self) -> None:
-        suffix, recording = self.format.currentData(), self.order.recording
+        suffix = self.format.currentData()
         try:
             values = check_table(self.form.values(), FIELDS, "")
             size = parse_size(values["size"])
@@ -74,16 +74,14 @@ class ExportDialog(QDialog):
             self.error.setText(str(error))
             self.form.blame(error.field)
             return
-        if suffix in RANGES:
-            recording = replace(recording, at=values["to"], phase=None, fingerprint="")
         path, part = Path(f"treewalk{suffix}"), self.part.currentData()
         self.order = replace(
             self.order,
-            recording=recording,
             path=path,
             part=part,
             size=size,
             start=values["from"],
+            step=values["to"] if suffix in RANGES else None,
             speed=values["speed"],
         )
         super().accept()

@@ -17,6 +17,7 @@ from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
 from simulation.debugger.replay import Work
 from simulation.errors import unknown
+from simulation.files import require_writable
 from simulation.trace import write_trace
 
 RANGES = (*films.WRITERS, ".csv")
@@ -32,7 +33,6 @@ def parse_size(text: str) -> QSize:
 @dataclass(frozen=True)
 class Order:
     recording: Recording
-    """Its moment is the one pictured, or the end of the range."""
     path: Path
     part: str
     size: QSize
@@ -42,33 +42,40 @@ class Order:
     density: int = 1
     framings: Sequence[Framing] = ()
     whole_run: bool = True
+    step: int | None = None
+    """The moment pictured, or the end of the range. None stands for the recording's own."""
 
     def carry_out(self) -> Work[str]:
         """Returns a warning, or ''. Closing the generator cancels it, and leaves any earlier file as it was."""
-        suffix, recording = self.path.suffix.lower(), self.recording
+        suffix = self.path.suffix.lower()
+        end = self.recording.at if self.step is None else self.step
         if suffix not in FORMATS:
             raise unknown("file extension", suffix, FORMATS)
-        if suffix in RANGES and self.start >= recording.at:
-            raise InputError(
-                f"The range must start before it ends, but runs from {self.start:,} to {recording.at:,}.", "from"
-            )
+        if suffix in RANGES and self.start >= end:
+            raise InputError(f"The range must start before it ends, but runs from {self.start:,} to {end:,}.", "from")
         if suffix == ".csv":
-            yield from write_trace(recording, self.start, recording.at - self.start, self.path)
-            return ""
-        is_film, session, warning = suffix in films.WRITERS, recording.session(), ""
-        with closing(
-            Figure(recording.scenario, self.part, self.size, self.look, () if is_film else self.framings)
-        ) as figure:
-            figure.density = self.density
-            for plot in figure.plots:
-                plot.whole_run = self.whole_run
-            if is_film:
-                frames = films.frame_count(
-                    figure, self.path, recording.at - self.start, self.speed or recording.scenario.speed
-                )
-                yield from session.seek(self.start)
-                yield from films.write_film(figure, session, self.path, recording.at, frames)
-            else:
-                warning = yield from recording.resume(session)
-                stills.write_still(figure, figure.take(Camera(session)), self.path)
+            return (yield from write_trace(self.recording, self.start, end - self.start, self.path))
+        require_writable(self.path)
+        if suffix in films.WRITERS:
+            return (yield from self._film(end))
+        return (yield from self._still())
+
+    def figure(self, framings: Sequence[Framing] = ()) -> closing[Figure]:
+        figure = Figure(self.recording.scenario, self.part, self.size, self.look, framings)
+        figure.density = self.density
+        for plot in figure.plots:
+            plot.whole_run = self.whole_run
+        return closing(figure)
+
+    def _film(self, end: int) -> Work[str]:
+        with self.figure() as figure:
+            frames = films.frame_count(figure, self.path, end - self.start, self.speed or self.recording.scenario.speed)
+            session, warning = yield from self.recording.session_at(self.start)
+            yield from films.write_film(figure, session, self.path, end, frames)
+        return warning
+
+    def _still(self) -> Work[str]:
+        with self.figure(self.framings) as figure:
+            session, warning = yield from self.recording.session_at(self.step)
+            stills.write_still(figure, figure.take(Camera(session)), self.path)
         return warning

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from dataclasses import replace
 
-from simulation.commands.progress import work_through
+from simulation.commands.progress import remark, work_through
 from simulation.commands.running import csv_path
 from simulation.debugger.recording import Recording, load_recording
 from simulation.parameters import count
@@ -16,7 +16,7 @@ STEPS = count("--steps", "Steps", None, "How many steps.", low=0)
 
 def recording_of(arguments: Namespace) -> Recording:
     recording = load_recording(arguments.file)
-    if arguments.seed is None:
+    if arguments.seed in (None, recording.scenario.seed):
         return recording
     return replace(recording, scenario=recording.scenario.with_seed(arguments.seed), fingerprint="")
 
@@ -24,10 +24,10 @@ def recording_of(arguments: Namespace) -> Recording:
 def command(arguments: Namespace) -> None:
     after, steps, recording = AFTER.check(arguments.after), STEPS.check(arguments.steps), recording_of(arguments)
     if output := csv_path(arguments):
-        work_through(write_trace(recording, after, steps, output))
+        remark(work_through(write_trace(recording, after, steps, output)))
         return
-    session = recording.session()
-    work_through(session.seek(after))
+    session, warning = work_through(recording.session_at(after))
+    remark(warning)
     for columns in trace_session(session, steps):
         rows = zip(*columns.values(), strict=True)
         print("\n".join(json.dumps(dict(zip(columns, row, strict=True))) for row in rows))

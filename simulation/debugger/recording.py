@@ -131,14 +131,27 @@ class Recording:
         if self.phase is not None and self.at:
             session.phase = min(self.phase, len(session.lane.run.notes) - 1)
         if changed := set(self.plugins) - set(_plugins_of(self.scenario)):
+            news = f"The plugin {changed.pop().file} has changed since this was saved."
             same = "It still replays" if self.fingerprint == session.fingerprint() else "It no longer replays"
-            return f"The plugin {changed.pop().file} has changed since this was saved. {same} the same way."
+            return f"{news} {same} the same way." if self.fingerprint else news
         if self.fingerprint in ("", session.fingerprint()):
             return ""
         return (
             f"This run does not replay as it was saved (by Treewalk {self.version}; this is {__version__}). "
             "A rule has changed since, or the file was edited."
         )
+
+    def session_at(self, moment: int | None = None) -> Work[tuple[Session, str]]:
+        """A session at any moment, by default the saved one; and the warning of `resume`, whatever the moment."""
+        session = self.session()
+        warning = ""
+        if moment is None or self.fingerprint or self.plugins:
+            warning = yield from self.resume(session)
+        if moment is not None:
+            if moment < session.now:
+                session = self.session()  # going back would leave what comes later in the plots
+            yield from session.seek(moment)
+        return session, warning
 
 
 def _plugins_of(scenario: Scenario) -> tuple[SavedPlugin, ...]:

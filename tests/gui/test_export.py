@@ -18,6 +18,9 @@ from gui.export.dialog import ExportDialog
 from gui.look import LIGHT
 from main import main
 from simulation import Run, load
+from simulation.debugger.camera import Camera
+from simulation.debugger.recording import Recording
+from simulation.debugger.replay import finish
 from tests.gui.driver import count_colour
 from tests.helpers import on_actions
 
@@ -118,3 +121,51 @@ def test_a_cancelled_export_leaves_the_earlier_file_whole(ui, tmp_path, name):
     ui.wait(lambda: len(list(folder.iterdir())) == 2)
     exporting.cancel()
     assert [path.read_text() for path in folder.iterdir()] == ["earlier"]
+
+
+DIFFERS = "does not replay as it was saved"
+
+
+@pytest.fixture
+def saved_and_edited(tmp_path):
+    session, _ = finish(Recording(load("jumps-chase"), 60).session_at())
+    text = Recording.of(Camera(session).take()).as_text()
+    (tmp_path / "saved.toml").write_text(text, encoding="utf-8")
+    (tmp_path / "edited.toml").write_text(text.replace("seed = 1", "seed = 2"), encoding="utf-8")
+    return tmp_path / "saved.toml", tmp_path / "edited.toml"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "trace --steps 2",
+        "trace --from 70 --steps 2 -o a.csv",
+        "render --step 2 -o a.csv",
+        "render --part tree --size 200x150 -o a.png",
+        "render --part tree --size 200x150 --step 2 -o a.svg",
+        "render --part tree --size 200x150 --step 1 -o a.gif",
+        "render --part tree --size 200x150 --from 70 --step 71 -o a.mp4",
+    ],
+)
+def test_any_range_of_a_recording_says_if_it_replays_differently(qapp, saved_and_edited, monkeypatch, capsys, words):
+    saved, edited = saved_and_edited
+    monkeypatch.chdir(saved.parent)
+    assert main([*words.split(), str(saved)]) == 0 and DIFFERS not in capsys.readouterr().err
+    assert main([*words.split(), str(edited)]) == 0 and DIFFERS in capsys.readouterr().err
+
+
+def test_the_windows_exports_say_if_the_recording_replays_differently(ui, saved_and_edited, tmp_path):
+    exporting = ui.window.exporting
+    for path, differs in zip(reversed(saved_and_edited), (True, False), strict=True):
+        ui.window.opening.open(path)
+        ui.settle()
+        exporting.start(replace(exporting.present_view(tmp_path / "a.csv"), step=5))
+        ui.wait(lambda: "Exported" in ui.banner.title.text())
+        assert (DIFFERS in ui.banner.text.text()) == differs
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif", "a.csv"])
+def test_an_unwritable_output_is_refused_before_the_replay(qapp, monkeypatch, tmp_path, capsys, name):
+    monkeypatch.setattr(Recording, "session", lambda _: pytest.fail("The replay has begun."))
+    assert main(["render", "jumps-chase", "--step", "5", "-o", str(tmp_path / "missing" / name)]) == 2
+    assert "Cannot write" in capsys.readouterr().err

@@ -70,7 +70,7 @@ def copied(ui):
 def exported(ui, path):
     order = replace(ui.window.exporting.present_view(path), size=SIZE, density=1)
     if path.suffix == ".gif":
-        order = replace(order, recording=replace(order.recording, at=STEP + 1), start=STEP, speed=25)
+        order = replace(order, start=STEP, step=STEP + 1, speed=25)
     finish(order.carry_out())
     return READERS[path.suffix](path)
 
