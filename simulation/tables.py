@@ -10,10 +10,22 @@ from typing import Any
 from simulation.files import replacing
 from simulation.parameters import Values
 
+LONGEST_CELL = 32_767
+"""Excel's limit. It counts in UTF-16, where a character takes one place or two."""
+
+
+def fits_a_cell(text: str) -> bool:
+    return len(text.encode("utf-16-le")) // 2 <= LONGEST_CELL
+
+
+def shortened(text: str) -> str:
+    """For a name or a title, which the scenario holds in full."""
+    return text if fits_a_cell(text) else text[: LONGEST_CELL // 2] + "…"
+
 
 def as_text_cell(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the user's text as a formula."""
-    return f"'{text}" if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")) else text
+    return shortened(f"'{text}" if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")) else text)
 
 
 def as_json_cell(document: Values) -> str:

@@ -13,6 +13,7 @@ from simulation.errors import InputError
 from simulation.events import event_names
 from simulation.files import require_writable
 from simulation.jit import Records
+from simulation.provenance import provenance_of
 from simulation.tables import as_json_cell, as_text_cell, csv_writer
 from simulation.tree import levels
 
@@ -37,14 +38,14 @@ def trace_session(session: Session, ticks: int) -> Iterator[Columns]:
 
 
 def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Work[str]:
-    """As CSV. Every row has the seed, and the first has the whole scenario too. Returns a warning, or ''."""
+    """As CSV. Every row has the seed, and the first has the scenario too. Returns a warning, or ''."""
     scenario = recording.scenario
     if ticks > MOST_ROWS:
         raise InputError(f"A trace file holds at most {MOST_ROWS:,} steps, not {ticks:,}.", "steps")
     require_writable(path)
     session, warning = yield from recording.session_at(after)
     names = [as_text_cell(name) for name in getattr(scenario.environment, "names", ())]
-    with csv_writer(path) as writer:
+    with provenance_of(path) as provenance, csv_writer(path) as writer:
         for chunk, columns in enumerate(trace_session(session, ticks)):
             length = len(columns["step"])
             if names:
@@ -53,7 +54,7 @@ def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Wor
             columns["seed"], columns["scenario"] = [scenario.seed] * length, [""] * length
             if chunk == 0:
                 writer.writerow(columns)
-                columns["scenario"][0] = as_json_cell(recording.as_document())
+                columns["scenario"][0] = as_json_cell(provenance.embed(recording.as_document()))
             writer.writerows(zip(*columns.values(), strict=True))
             yield sum(lane.clock - after for lane in session.lanes) / (ticks * len(session.lanes))
     return warning

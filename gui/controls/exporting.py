@@ -1,19 +1,17 @@
 """Exports from the window. They replay the run on their own, a slice at a time, so the window stays alive."""
 
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QProgressDialog
 
 from gui import widgets
 from gui.banner import NEWS, TROUBLE
 from gui.controls.commands import Commands
 from gui.controls.document import Document
+from gui.export.clipboard import copy_picture
 from gui.export.dialog import FORMAT_NAMES, ExportDialog, part_names
-from gui.export.figure import Figure
 from gui.export.order import Order
 from gui.export.stills import to_image
 from gui.save_dialog import ask_where_to_save
@@ -119,13 +117,11 @@ class Exporting(QObject):
             if part in ("view", "tree")
             else QSize(720, 405)
         )
-        with closing(
-            Figure(stage.frame.scenario, part, size, stage.look, [view.framing for view in stage.views])
-        ) as figure:
+        order = replace(self.present_view(part=part), size=size)
+        with order.figure([view.framing for view in stage.views]) as figure:
             image = to_image(figure, stage.frame, density=DENSITY)
-        image.setText("Description", self.document.recording.as_text())
-        QGuiApplication.clipboard().setImage(image)
-        self.bench.banner.announce("Copied to the clipboard.", self._warning_on_opening)
+        remark = copy_picture(image, order.recording.as_document())
+        self.bench.banner.announce("Copied to the clipboard.", f"{self._warning_on_opening} {remark}".strip())
 
     def _fill_copy_menu(self) -> None:
         self._copy_menu.clear()

@@ -20,6 +20,7 @@ from simulation.debugger.recording import Recording
 from simulation.debugger.replay import Work
 from simulation.debugger.session import Session
 from simulation.files import replacing
+from simulation.provenance import provenance_of
 
 FRAMES_A_SECOND = 25
 LONGEST_SECONDS = 600
@@ -46,8 +47,9 @@ def frame_count(figure: Figure, path: Path, ticks: int, speed: float) -> int:
 
 def write_film(figure: Figure, session: Session, path: Path, end: int, frames: int) -> Work[None]:
     """From the session's present moment to `end`."""
-    source = Recording.of(Camera(session).take()).as_text() + f"# The film runs from there to {end}.\n"
-    with replacing(path) as scratch:
+    start = Recording.of(Camera(session).take()).as_document()
+    with provenance_of(path) as provenance, replacing(path) as scratch:
+        source = provenance.embed_as_toml(start) + f"# The film runs from there to {end}.\n"
         yield from WRITERS[path.suffix.lower()](_pictures(figure, session, end, frames), figure, scratch, source)
 
 

@@ -1,4 +1,4 @@
-"""One frame as a file. Each carries the recording that it was made from."""
+"""One frame as a file. Each leads to the recording that it was made from."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +11,8 @@ from gui.export.figure import Figure
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 from simulation.files import replacing
+from simulation.provenance import provenance_of
+from simulation.tables import shortened
 
 DOTS_PER_INCH = 96
 
@@ -26,7 +28,7 @@ def to_image(figure: Figure, frame: Frame, progress: float = 1.0, density: int =
 
 
 def _title(frame: Frame) -> str:
-    return f"{frame.scenario.heading}, seed {frame.scenario.seed}, {frame.unit} {frame.now}"
+    return f"{shortened(frame.scenario.heading)}, seed {frame.scenario.seed}, {frame.unit} {frame.now}"
 
 
 def _png(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:
@@ -69,6 +71,11 @@ def write_still(figure: Figure, frame: Frame, path: Path) -> None:
     """Made in memory and written by Python, since Qt's writers do not report a full disk."""
     out = QBuffer()
     out.open(QIODevice.OpenModeFlag.WriteOnly)
-    WRITERS[path.suffix.lower()](figure, frame, out, Recording.of(frame).as_text())
-    with replacing(path) as scratch:
-        scratch.write_bytes(out.data().data())
+    suffix = path.suffix.lower()
+    recording = Recording.of(frame)
+    with provenance_of(path) as provenance:
+        # A PDF's attachment is a file of its own already, and can be of any length.
+        source = recording.as_text() if suffix == ".pdf" else provenance.embed_as_toml(recording.as_document())
+        WRITERS[suffix](figure, frame, out, source)
+        with replacing(path) as scratch:
+            scratch.write_bytes(out.data().data())

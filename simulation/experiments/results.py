@@ -1,12 +1,17 @@
 """Ensembles as tidy CSV: a row for each run."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
+from simulation.debugger.replay import Work, finish
 from simulation.experiments.ensemble import Ensemble
+from simulation.files import require_writable
 from simulation.problems import Line
-from simulation.tables import as_json_cell, write_csv
+from simulation.provenance import provenance_of
+from simulation.tables import as_json_cell, csv_writer
 
+CHUNK_ROWS = 10_000
 OUTCOME_COLUMNS = (
     "seed",
     "steps",
@@ -21,13 +26,24 @@ OUTCOME_COLUMNS = (
 
 
 def write_runs(path: Path, ensembles: Sequence[Ensemble]) -> None:
-    """Every row has its learner, parameters and seed. The first row of each ensemble has its whole scenario too."""
+    """Every row has its learner, parameters and seed. The first row of each ensemble has its scenario too."""
+    finish(writing_runs(path, ensembles))
+
+
+def writing_runs(path: Path, ensembles: Sequence[Ensemble]) -> Work[None]:
+    """`write_runs`, with progress. Closing the generator cancels it, and leaves any earlier file as it was."""
+    require_writable(path)
     names = list(dict.fromkeys(name for each in ensembles for name in _settings(each)))
-    write_csv(
-        path,
-        ["learner", *names, *OUTCOME_COLUMNS, "scenario"],
-        (row for each in ensembles for row in _rows(each, names)),
-    )
+    total = sum(each.finished for each in ensembles)
+    written = 0
+    with provenance_of(path) as provenance, csv_writer(path) as writer:
+        writer.writerow(["learner", *names, *OUTCOME_COLUMNS, "scenario"])
+        for ensemble in (each for each in ensembles if each.finished):
+            rows = _rows(ensemble, names, as_json_cell(provenance.embed(ensemble.scenario.as_document())))
+            while chunk := list(islice(rows, CHUNK_ROWS)):
+                writer.writerows(chunk)
+                written += len(chunk)
+                yield written / total
 
 
 def _settings(ensemble: Ensemble) -> dict[str, object]:
@@ -35,16 +51,13 @@ def _settings(ensemble: Ensemble) -> dict[str, object]:
     return {**ensemble.scenario.values, **({"p": environment.p} if isinstance(environment, Line) else {})}
 
 
-def _rows(ensemble: Ensemble, names: list[str]) -> Iterator[list[object]]:
+def _rows(ensemble: Ensemble, names: list[str], source: str) -> Iterator[list[object]]:
     scenario, settings = ensemble.scenario, _settings(ensemble)
-    lead, source = (
-        [scenario.learner.name, *(settings.get(name) for name in names)],
-        as_json_cell(scenario.as_document()),
-    )
+    lead = [scenario.learner.name, *(settings.get(name) for name in names)]
     on_line, outcomes = isinstance(scenario.environment, Line), ensemble.outcomes
-    for start in range(0, len(outcomes), 10_000):
+    for start in range(0, len(outcomes), CHUNK_ROWS):
         for seed, steps, queries, converged, action, right, estimate, error, rate in outcomes[
-            start : start + 10_000
+            start : start + CHUNK_ROWS
         ].tolist():
             judged = [converged or None, action or None, right if ensemble.can_converge else None]
             yield [
