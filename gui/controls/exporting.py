@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QProgressDialog
 
 from gui import widgets
@@ -14,10 +15,11 @@ from gui.export.clipboard import copy_picture
 from gui.export.dialog import FORMAT_NAMES, ExportDialog, part_names
 from gui.export.order import Order
 from gui.export.stills import to_image
+from gui.failures import explain
 from gui.save_dialog import ask_where_to_save
 from gui.workbench import Workbench
-from simulation import InputError
 from simulation.debugger.replay import Work
+from simulation.debugger.snapshot import Frame
 
 DENSITY = 2
 
@@ -103,25 +105,27 @@ class Exporting(QObject):
         except StopIteration as done:
             warning = done.value or self._warning
             self.bench.banner.announce(f"Exported {self._name}.", warning, tone=TROUBLE if warning else NEWS)
-        except InputError as error:
-            self.bench.banner.complain("Not exported.", str(error))
+        except BaseException as error:  # if the work were tried again, it would seem to have finished
+            self.bench.banner.complain("Not exported.", explain(error))
         self.cancel()
 
     def copy(self, part: str) -> None:
-        """The picture is made from the frame on screen, so that it is on the clipboard at once."""
-        stage = self.bench.stage
-        if not stage.frame:
+        if not self.bench.stage.frame:
             return
-        size = (
-            stage.size() + QSize(0, round(stage.height() * 0.4)) * (part == "view")
-            if part in ("view", "tree")
-            else QSize(720, 405)
-        )
-        order = replace(self.present_view(part=part), size=size)
+        try:
+            remark = copy_picture(self._picture(self.bench.stage.frame, part), self.document.recording.as_document())
+        except Exception as error:
+            self.bench.banner.complain("Not copied.", explain(error))
+        else:
+            self.bench.banner.announce("Copied to the clipboard.", f"{self._warning_on_opening} {remark}".strip())
+
+    def _picture(self, frame: Frame, part: str) -> QImage:
+        """Made from the frame on screen, so that it is on the clipboard at once."""
+        stage = self.bench.stage
+        sizes = {"view": stage.size() + QSize(0, round(stage.height() * 0.4)), "tree": stage.size()}
+        order = replace(self.present_view(part=part), size=sizes.get(part, QSize(720, 405)))
         with order.figure([view.framing for view in stage.views]) as figure:
-            image = to_image(figure, stage.frame, density=DENSITY)
-        remark = copy_picture(image, order.recording.as_document())
-        self.bench.banner.announce("Copied to the clipboard.", f"{self._warning_on_opening} {remark}".strip())
+            return to_image(figure, frame, density=DENSITY)
 
     def _fill_copy_menu(self) -> None:
         self._copy_menu.clear()

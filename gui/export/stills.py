@@ -21,6 +21,8 @@ def to_image(figure: Figure, frame: Frame, progress: float = 1.0, density: int =
     for plot in figure.plots:
         plot.density = density
     image = QImage(figure.size * density, QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise MemoryError("There is no room for a picture of this size.")
     image.setDevicePixelRatio(density)
     with QPainter(image) as painter:
         figure.paint(painter, frame, progress)
@@ -35,7 +37,8 @@ def _png(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:
     image = to_image(figure, frame, density=figure.density)
     image.setText("Title", _title(frame))
     image.setText("Description", source)
-    image.save(out, "PNG")  # type: ignore[call-overload]  # the stub wants bytes, which Qt refuses
+    if not image.save(out, "PNG"):  # type: ignore[call-overload]  # the stub wants bytes, which Qt refuses
+        raise RuntimeError("Qt could not encode the picture.")
 
 
 def _svg(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:

@@ -4,6 +4,7 @@ import csv
 import json
 import tomllib
 from dataclasses import replace
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import av
@@ -15,6 +16,7 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from gui.export.dialog import ExportDialog
+from gui.export.figure import Figure
 from gui.look import LIGHT
 from main import main
 from simulation import Run, load
@@ -169,3 +171,18 @@ def test_an_unwritable_output_is_refused_before_the_replay(qapp, monkeypatch, tm
     monkeypatch.setattr(Recording, "session", lambda _: pytest.fail("The replay has begun."))
     assert main(["render", "jumps-chase", "--step", "5", "-o", str(tmp_path / "missing" / name)]) == 2
     assert "Cannot write" in capsys.readouterr().err
+
+
+def test_a_failure_of_any_kind_is_never_reported_as_success(ui, monkeypatch, tmp_path):
+    ui.open("jumps-chase", 5)
+    (folder := tmp_path / "out").mkdir()
+    exporting = ui.window.exporting
+    for name, error in (("a.png", MemoryError()), ("a.gif", ValueError("odd")), ("a.mp4", SystemExit())):
+        monkeypatch.setattr(Figure, "paint", Mock(side_effect=error))
+        exporting.start(exporting.present_view(folder / name, "tree"))
+        ui.wait(lambda: not exporting.is_busy)
+        assert ui.banner.title.text() == "Not exported." and type(error).__name__ in ui.banner.text.text()
+        assert not list(folder.iterdir())
+    monkeypatch.setattr(Figure, "paint", Mock(side_effect=ValueError("odd")))
+    exporting.copy("tree")
+    assert (ui.banner.title.text(), ui.banner.text.text()) == ("Not copied.", "ValueError: odd")
