@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QProgressDialog
+from PySide6.QtWidgets import QProgressDialog, QStackedWidget
 
 from gui import widgets
 from gui.banner import NEWS, TROUBLE
@@ -20,6 +21,9 @@ from gui.save_dialog import ask_where_to_save
 from gui.workbench import Workbench
 from simulation.debugger.replay import Work
 from simulation.debugger.snapshot import Frame
+
+if TYPE_CHECKING:
+    from gui.experiments.page import ExperimentsPage
 
 DENSITY = 2
 
@@ -47,6 +51,7 @@ class Exporting(QObject):
         commands.add("File", "copy", "Copy the view", lambda: self.copy("view"), "Ctrl+C")
         self._copy_menu = commands.menus["File"].addMenu("Copy a part")
         self._copy_menu.aboutToShow.connect(self._fill_copy_menu)
+        commands.menus["File"].aboutToShow.connect(lambda: self._copy_menu.setEnabled(not self._other_page()))
 
     @property
     def is_busy(self) -> bool:
@@ -72,7 +77,15 @@ class Exporting(QObject):
             whole_run,
         )
 
+    def _other_page(self) -> "ExperimentsPage | None":
+        """The page that is in front of the run, if one is. Export and Copy are then about that page."""
+        front = cast(QStackedWidget, self.bench.parentWidget()).currentWidget()
+        return None if front is self.bench else cast("ExperimentsPage", front)
+
     def ask(self) -> None:
+        if page := self._other_page():
+            page.ask_export()
+            return
         self.document.simulator.play(0)
         if not self.bench.stage.frame or self.is_busy:
             return
@@ -110,6 +123,9 @@ class Exporting(QObject):
         self.cancel()
 
     def copy(self, part: str) -> None:
+        if page := self._other_page():
+            page.copy()
+            return
         if not self.bench.stage.frame:
             return
         try:

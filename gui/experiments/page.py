@@ -1,7 +1,7 @@
 """The page itself: the choice of experiment, Run and Cancel, progress, and export."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedWidget, QTabBar, QTextEdit, QWidget
 
 from gui import widgets
 from gui.experiments.ensembles import Ensembles
@@ -11,12 +11,14 @@ from gui.experiments.runner import Runner
 from gui.experiments.solving import Solving
 from gui.experiments.sweeping import Sweeping
 from gui.experiments.tuning import Tuning
+from gui.export.clipboard import copy_picture
+from gui.failures import explain
 from gui.look import Look
 from gui.save_dialog import ask_where_to_save
 from gui.thread.compiler import Compiler
 from gui.thread.stuck import STUCK_SECONDS, abandon
 from simulation import InputError, Scenario
-from simulation.experiments.results import write_runs
+from simulation.experiments.results import writing_runs
 from simulation.learners import LEARNERS
 from simulation.reproduce import LEARNERS_USED
 
@@ -39,7 +41,7 @@ class ExperimentsPage(QWidget):
         )
         self.go, self.export = (
             widgets.button("Run", self.run_or_cancel, primary=True),
-            widgets.button("Export CSV…", self._ask_export),
+            widgets.button("Export CSV…", self.ask_export),
         )
         self.progress = widgets.named(QProgressBar(maximum=1000), "Progress")
         self.status, self.complaint, self._empty = (
@@ -176,8 +178,29 @@ class ExperimentsPage(QWidget):
         if message and not is_complaint:
             self.status.setText(message)
 
-    def _ask_export(self) -> None:
-        if path := ask_where_to_save(self, "Export a row for each run", "runs.csv", "CSV table (*.csv)"):
-            ensembles = self.mode.ensembles
+    def ask_export(self) -> None:
+        if self.working:
+            widgets.show_text(self.complaint, "Nothing can be exported until this has finished or is cancelled.")
+        elif not self.mode.ensembles:
+            widgets.show_text(self.complaint, "This tab has no runs to export.")
+        elif path := ask_where_to_save(self, "Export a row for each run", "runs.csv", "CSV table (*.csv)"):
             self._start(self.mode)
-            self.runner.begin(lambda lab, runner: write_runs(path, ensembles), None)
+            self.runner.begin_export(writing_runs(path, self.mode.ensembles), path.name)
+
+    def copy(self) -> None:
+        """The results as a picture, or the text that is selected in them."""
+        focus = self.mode.focusWidget()
+        if isinstance(focus, QTextEdit) and focus.textCursor().hasSelection():
+            focus.copy()
+            return
+        if self.mode.result is None:
+            widgets.show_text(self.complaint, "This tab has no results to copy.")
+            return
+        source = self.mode.source.as_document() if self.mode.source else {}
+        try:
+            remark = copy_picture(self._results.grab().toImage(), source)
+        except Exception as error:
+            widgets.show_text(self.complaint, f"Not copied. {explain(error)}")
+        else:
+            widgets.show_text(self.complaint, "")
+            self.status.setText(f"Copied to the clipboard. {remark}".strip())

@@ -1,13 +1,16 @@
-"""Runs one experiment at a time, on a thread of its own."""
+"""Runs one experiment or export at a time, on a thread of its own."""
 
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 
 from PySide6.QtCore import QObject, QThread, Signal
 
+from gui.failures import explain
 from simulation import InputError
+from simulation.debugger.replay import Work
 from simulation.experiments.lab import Cancelled, Lab, Progress
 from simulation.notation import duration
 
@@ -31,18 +34,41 @@ class Runner(QThread):
         self._due = 0.0
 
     def begin(self, job: Job, scheduler: str | None) -> None:
-        self._job, self._lab = job, Lab(on_progress=self._progress, scheduler=scheduler)
+        self._task = partial(self._experiment, job)
+        self._lab = Lab(on_progress=self._progress, scheduler=scheduler)
         self.subject, self.digest, self._due = "", None, 0.0
+        self.start()
+
+    def begin_export(self, work: Work[None], name: str) -> None:
+        self._task = partial(self._export, work, name)
         self.start()
 
     def cancel(self) -> None:
         self._lab.cancel()
+        self.requestInterruption()
 
     def run(self) -> None:
+        self._task()
+
+    def _export(self, work: Work[None], name: str) -> None:
+        try:
+            with closing(work):
+                for fraction in work:
+                    if self.isInterruptionRequested():
+                        raise Cancelled
+                    self.progressed.emit(fraction, f"Exporting {name}…")
+        except Cancelled:
+            self.ended.emit("Cancelled. Nothing was exported.", False)
+        except BaseException as error:
+            self.ended.emit(f"Not exported. {explain(error)}", True)
+        else:
+            self.ended.emit(f"Exported {name}.", False)
+
+    def _experiment(self, job: Job) -> None:
         try:
             with suppress(Cancelled):
                 with self._lab as lab:
-                    self.reported.emit(self._job(lab, self))
+                    self.reported.emit(job(lab, self))
                 self.ended.emit("", False)
                 return
             self.ended.emit("Cancelled. The finished runs are kept: Run goes on from there.", False)

@@ -1,13 +1,15 @@
 import csv
 import time
+import tomllib
 
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
 from gui.look import LIGHT
 from simulation import load
-from tests.gui.driver import warm
+from tests.gui.driver import count_colour, warm
 
 
 def start(ui, name, tab, **values):
@@ -104,3 +106,45 @@ def test_the_page_stays_open_when_it_interrupts_a_run_at_full_speed(ui):
     time.sleep(0.1)  # a frame that still says 'playing' is now on its way
     ui.press("X")
     assert ui.window.experimenting.page.isVisible() and not ui.window.simulator.direction
+
+
+def test_export_and_copy_act_on_the_page_and_not_on_the_hidden_run(ui, monkeypatch, tmp_path):
+    monkeypatch.setattr("gui.controls.exporting.ExportDialog", lambda *_: pytest.fail("That exports the run."))
+    page = run(ui, "hdpa-8", 0, runs="20")
+    monkeypatch.setattr("gui.experiments.page.ask_where_to_save", lambda *_: tmp_path / "runs.csv")
+    ui.press("Ctrl+E")
+    ui.wait(lambda: page.status.text() == "Exported runs.csv.")
+    assert len((tmp_path / "runs.csv").read_text(encoding="utf-8").splitlines()) == 21
+    ui.press("Ctrl+C")
+    image = QGuiApplication.clipboard().image()
+    QGuiApplication.clipboard().clear()
+    assert image.size() == page.mode.size() and count_colour(image, LIGHT.weight) > 400
+    assert tomllib.loads(image.text("Description")) == page.scenario.as_document()
+    monkeypatch.setattr("simulation.experiments.results._rows", lambda *_: 1 / 0)
+    ui.press("Ctrl+E")
+    ui.wait(lambda: page.complaint.text().startswith("Not exported. ZeroDivisionError"))
+    page.tabs.setCurrentIndex(2)
+    for key, complaint in (("Ctrl+E", "no runs to export"), ("Ctrl+C", "no results to copy")):
+        ui.press(key)
+        assert complaint in page.complaint.text()
+
+
+def test_an_export_shows_progress_and_gives_way_to_cancel_and_to_closing(ui, monkeypatch, tmp_path):
+    def endless_rows(*_):
+        while True:
+            time.sleep(0.01)
+            yield [1]
+
+    page = run(ui, "hdpa-8", 0, runs="20")
+    (folder := tmp_path / "out").mkdir()
+    (folder / "runs.csv").write_text("earlier")
+    monkeypatch.setattr("gui.experiments.page.ask_where_to_save", lambda *_: folder / "runs.csv")
+    monkeypatch.setattr("simulation.experiments.results._rows", endless_rows)
+    monkeypatch.setattr("simulation.experiments.results.CHUNK_ROWS", 1)
+    for stop in (page.go.click, ui.window.close):
+        page.export.click()
+        ui.wait(lambda: page.progress.value() > 0 and "Exporting runs.csv" in page.status.text())
+        stop()
+        ui.wait(lambda: not page.working)
+        assert [path.read_text() for path in folder.iterdir()] == ["earlier"]
+        assert "Nothing was exported" in page.status.text()
