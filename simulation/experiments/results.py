@@ -34,16 +34,19 @@ def writing_runs(path: Path, ensembles: Sequence[Ensemble]) -> Work[None]:
     """`write_runs`, with progress. Closing the generator cancels it, and leaves any earlier file as it was."""
     require_writable(path)
     names = list(dict.fromkeys(name for each in ensembles for name in _settings(each)))
-    total = sum(each.finished for each in ensembles)
-    written = 0
-    with provenance_of(path) as provenance, csv_writer(path) as writer:
-        writer.writerow(["learner", *names, *OUTCOME_COLUMNS, "scenario"])
-        for ensemble in (each for each in ensembles if each.finished):
-            rows = _rows(ensemble, names, as_json_cell(provenance.embed(ensemble.scenario.as_document())))
-            while chunk := list(islice(rows, CHUNK_ROWS)):
-                writer.writerows(chunk)
-                written += len(chunk)
+    begun = [each for each in ensembles if each.finished]
+    total = sum(each.finished for each in begun)
+    with provenance_of(path) as provenance:
+        sources = []
+        for ensemble in begun:
+            sources.append(as_json_cell(provenance.embed(ensemble.scenario.as_document())))
+            yield 0.0
+        rows = (row for each, source in zip(begun, sources, strict=True) for row in _rows(each, names, source))
+        with csv_writer(path) as writer:
+            writer.writerow(["learner", *names, *OUTCOME_COLUMNS, "scenario"])
+            for written in range(0, total, CHUNK_ROWS):
                 yield written / total
+                writer.writerows(islice(rows, CHUNK_ROWS))
 
 
 def _settings(ensemble: Ensemble) -> dict[str, object]:

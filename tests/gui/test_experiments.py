@@ -130,16 +130,16 @@ def test_export_and_copy_act_on_the_page_and_not_on_the_hidden_run(ui, monkeypat
 
 
 def test_an_export_shows_progress_and_gives_way_to_cancel_and_to_closing(ui, monkeypatch, tmp_path):
-    def endless_rows(*_):
+    def slow_rows(*_):
         while True:
-            time.sleep(0.01)
+            time.sleep(0.05)
             yield [1]
 
-    page = run(ui, "hdpa-8", 0, runs="20")
+    page = run(ui, "hdpa-8", 0, runs="200")
     (folder := tmp_path / "out").mkdir()
     (folder / "runs.csv").write_text("earlier")
     monkeypatch.setattr("gui.experiments.page.ask_where_to_save", lambda *_: folder / "runs.csv")
-    monkeypatch.setattr("simulation.experiments.results._rows", endless_rows)
+    monkeypatch.setattr("simulation.experiments.results._rows", slow_rows)
     monkeypatch.setattr("simulation.experiments.results.CHUNK_ROWS", 1)
     for stop in (page.go.click, ui.window.close):
         page.export.click()
