@@ -182,7 +182,7 @@ class ExperimentsPage(QWidget):
         if self.working:
             widgets.show_text(self.complaint, "Nothing can be exported until this has finished or is cancelled.")
         elif not self.mode.ensembles:
-            widgets.show_text(self.complaint, "This tab has no runs to export.")
+            widgets.show_text(self.complaint, f"The {self.mode.title} tab has no runs to export.")
         elif path := ask_where_to_save(self, "Export a row for each run", "runs.csv", "CSV table (*.csv)"):
             self._start(self.mode)
             self.runner.begin_export(writing_runs(path, self.mode.ensembles), path.name)
@@ -194,7 +194,7 @@ class ExperimentsPage(QWidget):
             focus.copy()
             return
         if self.mode.result is None:
-            widgets.show_text(self.complaint, "This tab has no results to copy.")
+            widgets.show_text(self.complaint, f"The {self.mode.title} tab has no results to copy.")
             return
         source = self.mode.source.as_document() if self.mode.source else {}
         try:

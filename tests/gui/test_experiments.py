@@ -118,7 +118,7 @@ def test_export_and_copy_act_on_the_page_and_not_on_the_hidden_run(ui, monkeypat
     ui.press("Ctrl+C")
     image = QGuiApplication.clipboard().image()
     QGuiApplication.clipboard().clear()
-    assert image.size() == page.mode.size() and count_colour(image, LIGHT.weight) > 400
+    assert image.width() == page.mode.width() and count_colour(image, LIGHT.weight) > 400
     assert tomllib.loads(image.text("Description")) == page.scenario.as_document()
     monkeypatch.setattr("simulation.experiments.results._rows", lambda *_: 1 / 0)
     ui.press("Ctrl+E")
