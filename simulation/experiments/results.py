@@ -3,10 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from simulation.debugger.replay import Work, finish
 from simulation.experiments.ensemble import Ensemble
 from simulation.files import require_writable
+from simulation.jit import Records
 from simulation.problems import Line
 from simulation.provenance import provenance_of
 from simulation.tables import as_json_cell, csv_writer
@@ -22,6 +26,7 @@ OUTCOME_COLUMNS = (
     "estimate",
     "mean_error",
     "reward_rate",
+    "padding",
 )
 
 
@@ -57,19 +62,30 @@ def _settings(ensemble: Ensemble) -> dict[str, object]:
 def _rows(ensemble: Ensemble, names: list[str], source: str) -> Iterator[list[object]]:
     scenario, settings = ensemble.scenario, _settings(ensemble)
     lead = [scenario.learner.name, *(settings.get(name) for name in names)]
-    on_line, outcomes = isinstance(scenario.environment, Line), ensemble.outcomes
+    outcomes = ensemble.outcomes
     for start in range(0, len(outcomes), CHUNK_ROWS):
-        for seed, steps, queries, converged, action, right, estimate, error, rate in outcomes[
-            start : start + CHUNK_ROWS
-        ].tolist():
-            judged = [converged or None, action or None, right if ensemble.can_converge else None]
-            yield [
-                *lead,
-                seed,
-                steps,
-                queries,
-                *judged,
-                *((estimate, error, None) if on_line else (None, None, rate)),
-                source,
-            ]
+        columns = _outcome_columns(ensemble, outcomes[start : start + CHUNK_ROWS])
+        for cells in zip(*(column.tolist() for column in columns), strict=True):
+            yield [*lead, *cells, source]
             source = ""
+
+
+def _outcome_columns(ensemble: Ensemble, outcomes: Records) -> list[Records]:
+    """In the order of OUTCOME_COLUMNS. A cell that does not apply is None."""
+    on_line = isinstance(ensemble.scenario.environment, Line)
+
+    def where(applies: Any, name: str) -> Records:
+        return np.where(applies, outcomes[name], None)  # type: ignore[call-overload]
+
+    return [
+        outcomes["seed"],
+        outcomes["steps"],
+        outcomes["queries"],
+        where(outcomes["converged_step"] > 0, "converged_step"),
+        where(outcomes["action"] > 0, "action"),
+        where(ensemble.is_judged, "is_right"),
+        where(on_line, "estimate"),
+        where(on_line, "error"),
+        where(not on_line and outcomes["padding"] < outcomes["steps"], "reward_rate"),
+        where(not on_line, "padding"),
+    ]
