@@ -59,13 +59,13 @@ class Document(QObject):
     def is_unsaved(self) -> bool:
         if not self._opened:
             return False
-        marks = _marks(self.recording)
+        marks = self.recording.marks
         return self._is_edited or (any(marks) and marks != self._saved_marks)
 
     def open(self, recording: Recording, path: Path | None = None) -> bool:
         if not self.may_discard():
             return False
-        self.path, self.ghost, self._is_edited, self._saved_marks = path, None, False, _marks(recording)
+        self.path, self.ghost, self._is_edited, self._saved_marks = path, None, False, recording.marks
         self._start(recording)
         return True
 
@@ -120,9 +120,9 @@ class Document(QObject):
     def save_to(self, path: Path) -> bool:
         """At the start and with nothing marked, a run is saved as a plain scenario."""
         recording = replace(self.recording, scenario=replace(self.scenario, speed=min(self.speed, 1e12)))
-        if not self._write((recording if recording.at or any(_marks(recording)) else recording.scenario).save, path):
+        if not self._write((recording if recording.at or any(recording.marks) else recording.scenario).save, path):
             return False
-        self.path, self._is_edited, self._saved_marks = path, False, _marks(recording)
+        self.path, self._is_edited, self._saved_marks = path, False, recording.marks
         self.remember(path)
         self.banner.announce(f"Saved {path.name}.")
         return True
@@ -160,7 +160,3 @@ class Document(QObject):
             paths = dict.fromkeys([path.resolve(), *self.recent()])
             self.settings.setValue("recent", [str(each) for each in paths][:MOST_RECENT])
             self.changed.emit()
-
-
-def _marks(recording: Recording) -> tuple[object, ...]:
-    return recording.interventions, recording.breakpoints, recording.bookmarks

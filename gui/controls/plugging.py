@@ -89,7 +89,7 @@ class Plugging(QObject):
             own = {
                 name: value
                 for name, value in entrant.values.items()
-                if name in names and value != old.parameter(name).default
+                if name in names and name not in entrant.chosen and value != old.parameter(name).default
             }
             return (
                 Entrant.parse({"name": learner.name, **own}, scenario.environment)

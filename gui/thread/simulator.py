@@ -83,6 +83,7 @@ class Simulator(QObject):
     def _abandon(self) -> None:
         self._commanded.disconnect(self.worker.obey)
         self.worker.blockSignals(True)
+        self.progressed.emit("", 1.0)
         abandon(self._thread, self.worker)
         self._hire()
 

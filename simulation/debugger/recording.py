@@ -103,8 +103,13 @@ class Recording:
         for change in recording.interventions:
             change.check(scenario)
         for breakpoint in recording.breakpoints:
-            breakpoint.check(scenario.solos()[recording.focus])
+            breakpoint.check(scenario)
         return replace(recording, interventions=tuple(sorted(recording.interventions, key=lambda each: each.at)))
+
+    @property
+    def marks(self) -> tuple[object, ...]:
+        """What the user has added to the run."""
+        return self.interventions, self.breakpoints, self.bookmarks
 
     def as_document(self) -> Values:
         position = {"format": FORMAT, **{each.name: getattr(self, each.name) for each in _POSITION[1:]}}
