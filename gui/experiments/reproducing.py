@@ -12,7 +12,7 @@ from gui.experiments.runner import Job, Runner
 from simulation import Lab, Scenario
 from simulation.parameters import Parameter
 from simulation.reproduce import EFFORT, NAMES, reproduce
-from simulation.reproduce.report import table_html
+from simulation.reproduce.report import preface_html, table_html
 
 
 class Reproducing(Mode):
@@ -22,7 +22,8 @@ class Reproducing(Mode):
     def __init__(self) -> None:
         super().__init__(Parameter("name", "What", "all", "", choices=NAMES), EFFORT)
         self.form.fields["name"].setFixedWidth(170)
-        self.tables, self.where = widgets.named(QTextBrowser(), "Findings"), widgets.label()
+        self.tables = widgets.named(QTextBrowser(), "Findings")
+        self.where = widgets.label()
         top = widgets.row(self.where, widgets.button("Open the report, with its figures", self._open_report))
         top.setStretch(0, 1)
         self.setLayout(widgets.column(top, self.tables, margin=10))
@@ -35,7 +36,7 @@ class Reproducing(Mode):
             sections, report = reproduce(
                 lab, values["name"], Path(folder), values["effort"], lambda text: setattr(runner, "subject", text)
             )
-            return "".join(map(table_html, sections)), report
+            return preface_html(values["effort"]) + "".join(map(table_html, sections)), report
 
         return work if folder else None
 

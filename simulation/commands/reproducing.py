@@ -6,6 +6,7 @@ from pathlib import Path
 from simulation.commands.progress import Meter
 from simulation.experiments.lab import Lab
 from simulation.reproduce import reproduce
+from simulation.reproduce.findings import effort_note
 
 
 def command(arguments: Namespace) -> None:
@@ -18,4 +19,6 @@ def command(arguments: Namespace) -> None:
         sections, report = reproduce(lab, arguments.name, Path(arguments.output), arguments.effort, announce)
     for section in sections:
         print(f"{section.title}: {section.tally()}")
+    if note := effort_note(arguments.effort):
+        print(note)
     print(f"The report is {report}")

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from simulation.errors import InputError, unknown
+from simulation.errors import unknown
 from simulation.experiments.lab import Lab
 from simulation.parameters import Parameter
 from simulation.reproduce import paper, thesis
 from simulation.reproduce.findings import Bench, Section
-from simulation.reproduce.report import write_report
+from simulation.reproduce.report import prepare_folder, write_report
 
 EFFORT = Parameter("effort", "Effort", 1.0, "The share of the usual number of runs.", above_low=True, high=100)
 SECTIONS: dict[str, Callable[[Bench], Section]] = {
@@ -27,6 +27,7 @@ SECTIONS: dict[str, Callable[[Bench], Section]] = {
     "thesis-figure-8": thesis.figure_8,
     "thesis-figure-9": thesis.figure_9,
     "thesis-figure-10": thesis.figure_10,
+    "thesis-queries": thesis.queries,
 }
 LEARNERS_USED = ("hdpa", "hcpa", "lela", "hssl", "hssl-jumps", "la-hssl")
 NAMES = ("all", "paper", "thesis", *SECTIONS)
@@ -38,13 +39,11 @@ def reproduce(
     """Writes report.html and report.csv into the folder."""
     if name not in NAMES:
         raise unknown("name", name, NAMES)
-    bench, sections = Bench(lab, EFFORT.check(effort)), []
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    bench = Bench(lab, EFFORT.check(effort))
+    prepare_folder(folder)
+    sections = []
     chosen = [each for each in SECTIONS if name in ("all", each, each.partition("-")[0])]
     for number, each in enumerate(chosen, 1):
         on_section(f"{each} ({number} of {len(chosen)})")
         sections.append(SECTIONS[each](bench))
-    return sections, write_report(sections, folder)
+    return sections, write_report(sections, folder, bench.effort)

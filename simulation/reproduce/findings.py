@@ -1,22 +1,27 @@
-"""What the report is made of, and how a verdict is reached."""
+"""What the report is made of, and how its verdicts are worded."""
 
-import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
-
-import numpy as np
 
 from resources import ROOT
-from simulation.experiments.ensemble import Z_95, Ensemble
+from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
 from simulation.files import read_toml
 from simulation.parameters import Values
+from simulation.reproduce.charts import Chart
+from simulation.reproduce.noise import Answer, Estimate, all_of
 from simulation.scenario import Scenario
 
-MATCHES, DIFFERS, QUALITATIVE, NOT_COMPARABLE = "matches", "differs", "qualitative", "not comparable"
+MATCHES = "matches"
+DIFFERS = "differs"
+UNDECIDED = "undecided"
+QUALITATIVE = "qualitative"
+NOT_COMPARABLE = "not comparable"
+VERDICTS = {Answer.YES: MATCHES, Answer.NO: DIFFERS, Answer.UNSURE: UNDECIDED}
+FEWEST_RUNS = 10
+"""With fewer, runs that happen to agree would make an interval look narrow."""
 
 
 @cache
@@ -27,28 +32,25 @@ def published() -> Values:
 @dataclass(frozen=True)
 class Row:
     case: str
-    verdict: str
+    answer: Answer | None = None
+    """Whether the publication is borne out. None where there is nothing to compare."""
     published: float | None = None
-    ours: float | None = None
-    margin: float | None = None
-    """Half the width of the 95% interval of ours."""
+    ours: Estimate | None = None
     exact: float | None = None
     remark: str = ""
     ensemble: Ensemble | None = None
+    is_claim: bool = False
 
+    @property
+    def verdict(self) -> str:
+        if self.answer is None:
+            return NOT_COMPARABLE
+        return QUALITATIVE if self.is_claim else VERDICTS[self.answer]
 
-class Series(NamedTuple):
-    name: str
-    x: Any
-    y: Any
-    style: str = "line"
-    """line, dashed or dots. A dashed series takes the colour of the one before it."""
-
-
-class Chart(NamedTuple):
-    x_label: str
-    y_label: str
-    series: Sequence[Series]
+    @property
+    def finding(self) -> str:
+        """The verdict, or for a claim its outcome."""
+        return self.answer.value if self.answer and self.is_claim else self.verdict
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Section:
     charts: Sequence[Chart] = field(default=())
 
     def tally(self) -> str:
-        return ", ".join(f"{count} {verdict}" for verdict, count in Counter(row.verdict for row in self.rows).items())
+        return ", ".join(f"{count} {finding}" for finding, count in Counter(row.finding for row in self.rows).items())
 
 
 @dataclass(frozen=True)
@@ -70,22 +72,35 @@ class Bench:
     effort: float
 
     def runs(self, full: int) -> int:
-        return max(round(full * self.effort), 2)
+        return max(round(full * self.effort), FEWEST_RUNS)
 
     def ensembles(self, scenarios: Sequence[Scenario], runs: int, curve: bool = False) -> list[Ensemble]:
         return self.lab.fill([Ensemble(scenario, self.runs(runs), curve=curve) for scenario in scenarios])
 
 
-def mean_and_margin(values: Any) -> tuple[float, float]:
-    if len(values) < 2:
-        return math.nan, math.nan
-    return float(np.mean(values)), Z_95 * float(np.std(values, ddof=1)) / math.sqrt(len(values))
+def effort_note(effort: float) -> str:
+    """Empty at the usual effort."""
+    if effort < 1:
+        return (
+            f"Reduced effort ({effort:g}): each case had {100 * effort:g}% of its usual runs, but at least "
+            f"{FEWEST_RUNS}. Intervals are wider, so more verdicts may be left open."
+        )
+    if effort > 1:
+        return f"Raised effort ({effort:g}): each case had {effort:g} times its usual runs."
+    return ""
 
 
-def verdict(holds: object) -> str:
-    return MATCHES if holds else DIFFERS
-
-
-def claim(case: str, holds: object, remark: str = "") -> Row:
+def claim(case: str, answer: Answer, remark: str = "") -> Row:
     """For a statement that was published without numbers."""
-    return Row(case, QUALITATIVE, remark=f"{'Holds' if holds else 'Does not hold'}. {remark}".strip())
+    return Row(case, answer, remark=f"{answer.value.capitalize()}. {remark}".strip(), is_claim=True)
+
+
+def claim_in_parts(case: str, parts: Mapping[str, Answer], remark: str = "") -> Row:
+    """For a statement about several cases. Where they disagree, the remark says which is which."""
+    openings = {Answer.YES: "Borne out for", Answer.NO: "Contradicted for", Answer.UNSURE: "Too close to tell for"}
+    sentences = []
+    if len(set(parts.values())) > 1:
+        for answer, opening in openings.items():
+            if names := [name for name in parts if parts[name] is answer]:
+                sentences.append(f"{opening} {'; '.join(names)}.")
+    return claim(case, all_of(parts.values()), " ".join([*sentences, remark]))
