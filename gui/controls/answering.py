@@ -1,5 +1,7 @@
 """Being the environment: the learner asks, and the user answers."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, QTimer
 
 from gui.banner import Banner
@@ -7,6 +9,7 @@ from gui.controls.commands import Commands
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
 from simulation.debugger import narration
+from simulation.debugger.interventions import ANSWER_WORDS
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Frame
 from simulation.notation import point_text
@@ -22,9 +25,10 @@ class Answering(QObject):
         super().__init__(banner)
         self.simulator, self.banner = simulator, banner
         self.switch = commands.add_switch("Debug", "answering", "Be the environment", self._switched, "E")
+        # Each key points to the side on which its button stands. On many keyboards the second is the first unshifted.
         self._answers = (
-            commands.add("Debug", "answer_0", "Answer Left, or penalty", lambda: self.answer(0), "0", ","),
-            commands.add("Debug", "answer_1", "Answer Right, or reward", lambda: self.answer(1), "1", "."),
+            commands.add("Debug", "answer_left", "Answer Left, or Penalty", lambda: self.answer(0), "<", ","),
+            commands.add("Debug", "answer_right", "Answer Right, or Reward", lambda: self.answer(1), ">", "."),
         )
         self._next = QTimer(self, singleShot=True, interval=OUTCOME_MS)
         self._next.timeout.connect(self._pose)
@@ -67,17 +71,14 @@ class Answering(QObject):
             self.banner.announce("You are the environment.", said, [("Next question", self._pose), stop], speaker=self)
             return
         if isinstance(environment, Actions):
-            asked, names = (
-                f"It tries {environment.action_name(int(question.a))}. Is it rewarded?",
-                ("Penalty", "Reward"),
-            )
+            asked = f"It tries {environment.action_name(int(question.a))}. Is it rewarded?"
         else:
-            asked, names = (
-                f"Which way is the target from {point_text(question.a, lane.scenario.depth + 1)}?",
-                ("Left", "Right"),
-            )
-        offers = [(f"{names[0]} (0)", lambda: self.answer(0)), (f"{names[1]} (1)", lambda: self.answer(1)), stop]
-        self.banner.announce(asked, "You are the environment.", offers, speaker=self)
+            asked = f"Which way is the target from {point_text(question.a, lane.scenario.depth + 1)}?"
+        offers = [
+            (f"{word} ({self._answers[answer].shortcut().toString()})", partial(self.answer, answer))
+            for answer, word in enumerate(ANSWER_WORDS[environment.kind])
+        ]
+        self.banner.announce(asked, "You are the environment.", [*offers, stop], speaker=self)
 
 
 def _question(frame: Frame) -> Note | None:

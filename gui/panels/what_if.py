@@ -70,7 +70,8 @@ class WhatIfPanel(QWidget):
         if not old or listed != self._listed:
             self._listed = listed
             self.list.clear()
-            self.list.addItems([f"{frame.unit} {each.at:,}: {each.describe()}" for each in listed[-MOST_LISTED:]])
+            for each in listed[-MOST_LISTED:]:
+                self.list.addItem(f"{frame.unit} {each.at:,}: {each.describe(problem)}")
             self.list.scrollToBottom()
 
     def _apply(self) -> None:

@@ -13,6 +13,8 @@ from simulation.run import Run
 from simulation.scenario import Scenario
 
 ANSWER = count("answer", "Answer", None, "1 for a reward or Right, else 0.", 0, 1)
+ANSWER_WORDS = {"line": ("Left", "Right"), "actions": ("Penalty", "Reward")}
+"""What the answers 0 and 1 are called. Users see only these, since the publications write 0 for a reward."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,12 @@ class Intervention:
         allowed[self.what][0].check(self.value)
         return self
 
-    def describe(self) -> str:
+    def describe(self, problem: str) -> str:
         if self.what == "answer":
-            return f"you answered {self.value:.0f} to the next query"
+            word = ANSWER_WORDS[problem][int(self.value)]
+            if problem == "actions":
+                return f"you gave a {word.lower()} for the next trial"
+            return f"you answered {word} to query {self.index + 1:,}"
         subject = f"reward of action {self.index + 1}" if self.what == "rewards" else self.what
         return f"{subject} set to {self.value:g}"
 

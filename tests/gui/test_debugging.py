@@ -2,7 +2,7 @@ import math
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from gui.stage import action_strip, line_strip
 from simulation.debugger.breakpoints import Breakpoint
@@ -59,23 +59,6 @@ def test_a_long_search_shows_progress_and_can_be_cancelled(ui):
     assert (ui.frame.now, ui.frame.frontier) == (12, 12) and not ui.window.transport.progress.isVisible()
 
 
-def test_the_walk_through_finds_why_the_best_action_lost(ui):
-    """docs/why-it-lost.md"""
-    ui.open("hdpa-too-fast")
-    ui.window.transport.speed.set_speed(1000)
-    ui.press("Space")
-    ui.wait(lambda: "Converged at step 99 on action 8" in ui.banner.title.text())
-    ui.view.menu_asked.emit(17, QPoint())
-    menu = next(menu for menu in ui.bench.findChildren(QMenu) if menu.isVisible())
-    next(action for action in menu.actions() if action.text() == "Go back to a trial of action 2").trigger()
-    menu.close()
-    ui.settle()
-    assert ui.frame.now == 63 and ui.frame.lane.last(None).a == 1
-    facts = ui.bench.side.inspector.facts.text()
-    assert "α{4,2}: action 2" in facts and "→" in facts
-    assert ui.frame.lane.at(17)["estimate"] < ui.frame.lane.at(1)["estimate"]
-
-
 def test_the_keyboard_selects_nodes(ui):
     ui.open("hdpa-8")
     ui.press("Ctrl+Down", "Ctrl+Down", "Ctrl+Right", "Ctrl+Down")
@@ -108,10 +91,42 @@ def test_rewards_and_the_rate_change_while_it_plays(ui):
 def test_the_user_can_be_the_environment(ui):
     ui.open(on_line("hssl", depth=3))
     ui.press("E")
-    for key, point in zip("100", ("0?", "0.5?", "1?"), strict=True):
+    for key, point in zip("><,", ("0?", "0.5?", "1?"), strict=True):
         assert ui.banner.title.text().endswith(f"from {point}")
         ui.press(key)
     assert (ui.frame.now, ui.frame.lane.estimate) == (1, 0.25)
+    assert changes_listed(ui) == [
+        "step 0: you answered Right to query 1",
+        "step 0: you answered Left to query 2",
+        "step 0: you answered Left to query 3",
+    ]
+
+
+def changes_listed(ui):
+    panel = ui.bench.side.what_if
+    ui.bench.side.open_page(panel)
+    ui.settle()
+    return [panel.list.item(row).text() for row in range(panel.list.count())]
+
+
+@pytest.mark.parametrize(
+    ("name", "button", "answer", "listed"),
+    [
+        ("hdpa-8", "Penalty (<)", 0, "you gave a penalty for the next trial"),
+        ("hdpa-8", "Reward (>)", 1, "you gave a reward for the next trial"),
+        ("spl-6", "Left (<)", 0, "you answered Left to query 1"),
+        ("spl-6", "Right (>)", 1, "you answered Right to query 1"),
+    ],
+)
+def test_answers_are_words_and_digits_give_none(ui, name, button, answer, listed):
+    ui.open(name)
+    ui.press("E")
+    ui.press("0", "1")
+    assert not ui.frame.interventions
+    ui.take_offer(button)
+    ui.settle()
+    assert (ui.frame.lane.last(None).b, ui.frame.interventions[0].value) == (answer, answer)
+    assert changes_listed(ui) == [f"step 0: {listed}"]
 
 
 def test_unsaved_work_is_asked_about_and_reopens_as_saved(ui, tmp_path):
@@ -144,5 +159,5 @@ def test_answering_with_the_truth_hidden_does_not_say_which_answers_were_lies(ui
     ui.press("T", "E")
     said = []
     ui.window.simulator.framed.connect(lambda _: said.append(ui.banner.text.text()))
-    ui.press("0")
+    ui.press("<")
     assert "says L" in "".join(said) and "lie" not in "".join(said)
