@@ -7,12 +7,18 @@ import pytest
 from pytest import approx
 
 from resources import bundled
-from simulation import InputError
+from simulation import InputError, Run
 from simulation.debugger.camera import Camera
 from simulation.debugger.replay import finish
 from simulation.debugger.session import Reason, Session
 from simulation.events import JUMP, LIE
+from simulation.experiments.chain import Chain
+from simulation.experiments.exact import exact
+from simulation.files import read_toml
+from simulation.learners import LEARNERS
 from simulation.learners._walk import majority_chance
+from simulation.notes import ANSWER
+from simulation.reproduce.passage import mean_passage
 from simulation.scenario import Stop
 from simulation.teaching import predict
 from simulation.teaching.lesson import load_lesson
@@ -58,8 +64,28 @@ class Played:
         return [np.abs(each.outcomes["estimate"] - self.lane.truth.target) for each in self.ensembles()]
 
     def share_on_target(self):
-        leaves = 2**self.lane.scenario.depth
-        return self.session.lane.run.read(np.array([leaves + int(self.lane.truth.target * leaves)]))["value"][0]
+        return self.session.lane.run.read(np.array([target_leaf(self.lane.scenario)]))["value"][0]
+
+    def run_through(self, lane=0):
+        """A run of one learner, after each of its steps up to the page's end."""
+        run = Run(self.page.scenario.solos()[lane])
+        while run.step < self.lanes[lane].step:
+            run.advance()
+            yield run
+
+
+def target_leaf(scenario):
+    leaves = 2**scenario.depth
+    return leaves + int(scenario.environment.targets[0] * leaves)
+
+
+def passage(scenario):
+    line = scenario.environment
+    return mean_passage(Chain.of(scenario), target_leaf(scenario), line.targets[0], line.p)
+
+
+def answers(run):
+    return [note for note in run.notes if note.kind == ANSWER]
 
 
 def searching_with_a_liar(walk, astray, caught, finer):
@@ -69,9 +95,24 @@ def searching_with_a_liar(walk, astray, caught, finer):
     assert finer.errors[1] < 0.01 and finer.lanes[0].estimate - 0.5 < 0.447 / 3
     linear, halving = finer.final_errors()
     assert np.median(halving) < 0.01 and linear.min() > 0.447 * 2 / 3
+    assert passage(caught.page.scenario).queries == approx(passage(walk.page.scenario).queries, rel=0.2)
+    linear, halving = ([passage(solo.with_values(depth=d)) for d in (8, 9, 10)] for solo in finer.page.scenario.solos())
+    assert linear[2].steps / linear[1].steps == approx(2, rel=0.02)
+    assert halving[2].steps - halving[1].steps == approx(halving[1].steps - halving[0].steps, rel=0.02)
 
 
 def the_golden_ratio(honest, poor, voting):
+    chain = Chain.of(honest.page.scenario)
+    nodes = chain.nodes[chain.resting].tolist()
+    moves = chain.by_step(0.947, 0.8)
+    for right_way in (target_leaf(honest.page.scenario) >> up for up in range(9)):
+        goals = (right_way, right_way ^ 1, right_way >> 2)
+        assert [moves[nodes.index(right_way >> 1), nodes.index(goal)] for goal in goals] == approx([0.64, 0.16, 0.2])
+    # The detour adds nothing: the time spent on a level of the target's branch grows by 0.64 / 0.2 a level.
+    shares = exact(honest.page.scenario).occupancy
+    assert shares[15] / shares[7] == approx(0.64 / 0.2)
+    balanced = exact(on_line("hssl", (5**0.5 - 1) / 2, depth=6)).occupancy
+    assert balanced[15] == approx(balanced[7])
     assert honest.share_on_target() > 0.5 and np.median(honest.final_errors()[0]) < 2**-10
     assert (
         poor.share_on_target() < 0.1 and level(poor.lane.node) < 10 and (poor.final_errors()[0] < 2**-11).mean() < 0.1
@@ -84,17 +125,26 @@ def the_golden_ratio(honest, poor, voting):
 
 def multilevel_jumps(jump, switch, plain, jumping, noisy, trap):
     assert jump.lane.recent["events"][-1] & JUMP and jump.lane.node == jump.lane.recent["node"][-2] >> 2
+    asked = [answers(run) for run in jump.run_through()]
+    assert [len(step) for step in asked] == [1, 1, 3, 1, 3]  # from levels 0 to 4
+    assert [note.c for note in asked[-1]] == [1, 0, 0]
+    assert jump.lane.recent["node"][-2] == target_leaf(jump.page.scenario) >> 8
     assert switch.lanes[1].node == 2 and switch.lanes[0].estimate > 0.5 and switch.now > 120
     assert (switch.goals(start=120).mean() - 120) / (switch.goals(start=120, focus=0).mean() - 120) == approx(
         0.5, abs=0.08
     )
     assert (plain.now, jumping.now) == (24, 33)
-    assert (plain.goals(500).mean(), jumping.goals(500).mean()) == approx((31, 38), rel=0.07)
+    assert (plain.lane.queries, jumping.lane.queries) == (72, 65)
+    assert passage(plain.page.scenario) == approx((32, 95), abs=0.5)
+    assert passage(jumping.page.scenario) == approx((37, 79), abs=0.5)
+    assert (plain.goals().mean(), jumping.goals().mean()) == approx((32, 37), rel=0.1)
     depths = [lane.recent[-1]["level_sum"] / lane.step for lane in noisy.lanes]
     assert depths[0] > depths[1] and noisy.mean_errors[0] < noisy.mean_errors[1] and level(noisy.lane.node) < 12
     assert np.diff(noisy.usual_errors()) > 0
     assert trap.errors[0] > 1 / 64 and trap.lane.moves == approx({trap.lane.node: 1})
-    assert (trap.final_errors()[0] > 1 / 64).mean() > 0.4
+    assert exact(trap.page.scenario).occupancy[target_leaf(trap.page.scenario)] < 0.6
+    balanced = exact(on_line("hssl-jumps", 0.6823278, depth=8)).occupancy
+    assert balanced[124] == approx(balanced[31], rel=1e-4)
 
 
 def la_hssl_remembers(settles, steady, moved):
@@ -110,6 +160,8 @@ def pursuit(sample, other, changes, converges):
     assert sample.lane.last(None)[2:4] == (2, 0) and set(sample.lane.readings["branch"][1:]) == {0.5}
     assert other.lane.last(None)[2:4] == (2, 1) and position(other.lane.node) == 2
     assert (changes.now, position(changes.lane.node), changes.lane.truth.best_action) == (44, 6, 5)
+    assert {position(node) for node in changes.lane.recent["node"][5:]} == {1, 2, 5, 6}
+    assert changes.lane.at(13)["value"] > 0.08  # of the eighth that it began with
     assert converges.lane.convergence[2:] == (5, True)
 
 
@@ -137,6 +189,7 @@ def fast_and_wrong(bold, last_trial, patient):
 def no_rate_to_tune(quick, slow, tuned):
     assert [bool(lane.convergence) for lane in quick.lanes] == [False, False, True] and quick.lane.convergence.is_right
     assert np.median(quick.session.lane.run.leaves()["trials"]) < 10
+    assert quick.session.lane.run.leaves()["trials"].min() >= 1
     assert all(lane.convergence.is_right for lane in slow.lanes)
     means = [each.convergence_steps.mean() for each in slow.ensembles(120, converging=True)]
     assert means[:2] == approx([105_000, 36_000], rel=0.04) and means[2] < 6500
@@ -150,6 +203,9 @@ def a_belief_on_the_tree(still, moving, liar):
     *walkers, belief = moving.usual_errors(50)
     assert belief < min(walkers) / 2
     assert liar.errors[0] > 0.1 and liar.errors[1] < 2**-10
+    assert liar.lanes[0].node == 1 and exact(liar.page.scenario.solos()[0]).occupancy[1:4].sum() > 0.8
+    caught_at = next(run for run in liar.run_through(1) if run.machine.s["inverts"])
+    assert answers(caught_at)[0].a in (0, 1) and liar.session.lane.run.machine.s["inverts"]
     lost, found = liar.final_errors()
     assert np.median(lost) > 0.1 and np.median(found) < 2**-10
 
@@ -157,14 +213,18 @@ def a_belief_on_the_tree(still, moving, liar):
 def sixty_years(counter, linear, pursuit, hierarchy):
     held = counter.lane.at(counter.lane.node)
     assert 0.5 < held["truth"] < 0.84 and held["memory"] > 4
-    (slow,) = linear.ensembles(converging=True)
-    assert linear.lane.convergence.is_right and min(linear.now, slow.convergence_steps.mean()) > 20_000
+    (slow,) = linear.ensembles(2000, converging=True)
+    assert linear.lane.convergence.is_right and slow.convergence_steps.mean() == approx(5100, rel=0.04)
+    assert 1 - linear.ensembles(2000, converging=True, a=0.05)[0].accuracy > 0.25
     assert pursuit.lanes[1].convergence.step < pursuit.lanes[0].convergence.step
     both = pursuit.ensembles(3000, converging=True)
     assert [each.convergence_steps.mean() for each in both] == approx([4600, 2400], rel=0.04)
     assert min(each.accuracy for each in (slow, *both)) >= 0.99
     assert hierarchy.lane.convergence.is_right
-    assert hierarchy.ensembles(100, converging=True)[0].convergence_steps.mean() == approx(100_000, rel=0.05)
+    trials = hierarchy.ensembles(100, converging=True)[0].convergence_steps.mean()
+    assert trials == approx(100_000, rel=0.05)
+    flat = hierarchy.lab.ensemble(on_actions("dgpa", "benchmark-64", resolution=100), 50)
+    assert flat.accuracy == 1 and flat.convergence_steps.mean() / trials == approx(1 / 3, abs=0.02)
 
 
 @pytest.mark.parametrize("name", bundled("lessons"))
@@ -174,6 +234,16 @@ def test_what_each_page_claims_happens(name, lab):
         assert played.page.pointed_node(played.lane)
         assert 3 <= (played.now - played.page.start) / played.page.scenario.speed <= 25, played.page.title
     globals()[name[3:].replace("-", "_")](*pages)
+
+
+@pytest.mark.parametrize("name", bundled("lessons"))
+def test_no_page_rests_on_a_default_rate(name):
+    for page in read_toml(bundled("lessons")[name])["pages"]:
+        scenario = page.get("scenario")
+        if isinstance(scenario, str):
+            scenario = read_toml(bundled("scenarios")[scenario])
+        for table in [scenario["learner"], *scenario.get("rivals", [])] if scenario else []:
+            assert {each.name for each in LEARNERS[table["name"]].parameters if each.is_rate} <= set(table)
 
 
 @pytest.mark.parametrize(
