@@ -29,8 +29,8 @@ def suited_lambda(case: Difficulty, values: Values) -> float:
 LEARNER = Learner(
     name="cpa",
     title="CPA",
-    summary="The first pursuit scheme: it leans towards the best estimate, not the last reward.",
-    source="Thathachar and Sastry (1986)",
+    summary="Pursuit: it leans towards the best estimate, not the last reward.",
+    source="RP form: Thathachar and Sastry (1986). RI form: Oommen and Agache (1999)",
     parameters=(
         parameters.suited_rate(
             "lambda", "λ", "The share of every probability that goes to the best estimate.", suited_lambda, 1e-4, 10

@@ -86,7 +86,7 @@ LEARNER = Learner(
     problem="line",
     family="Pruning search",
     summary="Cuts away most of the line after each epoch. It cannot follow a target that moves.",
-    source="As outlined in Shahbazi (2012); the details are a reconstruction",
+    source="Oommen, Raghunath and Kuipers (2006), as outlined in Shahbazi (2012); the details are a reconstruction",
     parameters=(
         parameters.depth(10),
         parameters.count("parts", "Parts", 3, "How many pieces the interval is cut into.", 3, 64),

@@ -26,7 +26,7 @@ LEARNER = Learner(
     name="dpa",
     title="DPA",
     summary="Pursuit in fixed steps: the automaton that HDPA puts at every node.",
-    source="Lanctôt and Oommen (1992)",
+    source="RI form: Oommen and Lanctôt (1990). RP form: Oommen and Agache (1999)",
     parameters=(
         flat.resolution(
             suited=lambda case, values: 2 * flat.updates_needed(case, values),

@@ -1,4 +1,4 @@
-"""Stochastic point location by a walk along the line: Oommen (1997); the thesis, 3.3.1."""
+"""Stochastic point location by a walk along the line: Oommen (1997); the thesis, 2.1."""
 
 from collections.abc import Callable
 
@@ -61,7 +61,7 @@ LEARNER = Learner(
     problem="line",
     family=walk.FAMILY,
     summary="One place at a time: simple and hard to fool, but slow on a fine line.",
-    source="Oommen (1997)",
+    source="Oommen (1997), as given in Shahbazi (2012), section 2.1",
     parameters=(parameters.depth(6), walk.VOTES),
     state=(*walk.STATE, ("place", int)),
     start=start,

@@ -38,7 +38,7 @@ class Played:
         self.frame = Camera(session).take([np.arange(1, 64)] * 4)
         self.now, self.lanes, self.lane = session.now, self.frame.lanes, self.frame.lane
         self.errors = [abs(lane.estimate - lane.truth.target) for lane in self.lanes]
-        self.mean_errors = [lane.recent[-1]["error_sum"] / lane.step for lane in self.lanes]
+        self.mean_errors = [lane.recent[-1]["error_sum"] / lane.queries for lane in self.lanes]
 
     def goals(self, seeds=250, **changes):
         """When the page's event comes, on other seeds."""
