@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from resources import bundled
-from simulation.cells import WORKBOOKS
 from simulation.debugger.recording import Recording
 from simulation.files import read_toml
+from simulation.rewards import TABLE_SUFFIXES
 from simulation.scenario import locate
 from simulation.teaching.lesson import Lesson
 
-REWARD_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
+REWARD_SUFFIXES = TABLE_SUFFIXES
 
 
 def load_document(name: str | Path) -> tuple[Recording | Lesson, Path]:

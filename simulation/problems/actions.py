@@ -1,6 +1,6 @@
 """Find the action that is rewarded most often."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,13 +11,12 @@ from simulation.errors import InputError
 from simulation.generator import REWARDS_STREAM, uniforms
 from simulation.notation import one_line, subscript
 from simulation.notes import Note
-from simulation.parameters import MAX_DEPTH, Parameter, Values, check_table, count
+from simulation.parameters import Parameter, Values, check_table, count
 from simulation.problems import schedule
 from simulation.problems.schedule import Schedule
-from simulation.reward_table import read_reward_file
+from simulation.rewards import MAX_ACTIONS, Reading, read_reward_file
 from simulation.tree import Floats, level, position
 
-MAX_ACTIONS = 2**MAX_DEPTH
 MAX_REWARDS = 4 * MAX_ACTIONS
 RANDOM = "random"
 REWARD = Parameter("rewards", "Rewards", None, "Each action's chance of a reward.")
@@ -42,13 +41,19 @@ class Actions:
 
     @classmethod
     def parse(cls, table: Values, folder: Path) -> "Actions":
-        values = check_table(table, cls.parameters, "environment", ("kind", "rewards", "names"))
+        """`rewards` may be an Actions, whose rewards and names are then kept without being read again."""
+        values = check_table(table, cls.parameters, "environment", ("kind", "rewards", "names", "columns"))
         given = table.get("rewards", [])
+        if isinstance(given, Actions):
+            kept = given._first(values["actions"])
+            return replace(kept, schedule=Schedule.parse(values, len(kept.rewards), "lists of rewards"))
         switches = isinstance(given, list) and given and all(_is_source(entry) for entry in given)
         sources = given if switches else [given]
+        if "columns" in table and not any(map(_is_file, sources)):
+            raise InputError("environment.columns is only for rewards that come from a file.", "columns")
         lists: list[tuple[Floats, tuple[str, ...]]] = []
         for era, source in enumerate(sources):
-            lists.append(_read_source(source, era, values, folder))
+            lists.append(_read_source(source, era, values, folder, table.get("columns")))
             if len(lists[0][0]) * len(sources) > MAX_REWARDS:
                 raise InputError(f"environment.rewards may hold {MAX_REWARDS:,} numbers over all its lists.", "rewards")
         if len({len(rewards) for rewards, _ in lists}) > 1:
@@ -58,7 +63,7 @@ class Actions:
         is_text = isinstance(names, list) and all(isinstance(name, str) for name in names)
         if not is_text or len(names) not in (0, rewards.shape[1]):
             raise InputError(f"environment.names must be a list of {rewards.shape[1]} texts.", "names")
-        made = all(isinstance(source, str) and source in (RANDOM, *bundled("rewards")) for source in sources)
+        made = all(isinstance(source, str) and not _is_file(source) for source in sources)
         recipe: Values = {key: table[key] for key in ("rewards", "actions", "rewards_seed") if key in table}
         return cls(
             rewards,
@@ -66,6 +71,17 @@ class Actions:
             Schedule.parse(values, len(lists), "lists of rewards"),
             recipe if made else None,
         )
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Actions":
+        return cls(reading.rewards[np.newaxis], tuple(map(one_line, reading.names)), Schedule(None, "steps"), None)
+
+    def _first(self, wanted: int | None) -> "Actions":
+        if wanted is None:
+            return self
+        _require_enough(wanted, self.count)
+        recipe = self.recipe and {**self.recipe, "actions": wanted}
+        return replace(self, rewards=self.rewards[:, :wanted], names=self.names[:wanted], recipe=recipe)
 
     def as_table(self) -> Values:
         """Rewards from a file are written out, so that a saved run does not depend on that file."""
@@ -102,7 +118,18 @@ def _is_source(entry: object) -> bool:
     return isinstance(entry, list) or (isinstance(entry, str) and any(map(str.isalpha, entry)))
 
 
-def _read_source(source: object, era: int, values: Values, folder: Path) -> tuple[Floats, tuple[str, ...]]:
+def _is_file(source: object) -> bool:
+    return isinstance(source, str) and source not in (RANDOM, *bundled("rewards"))
+
+
+def _require_enough(wanted: int | None, given: int) -> None:
+    if wanted is not None and wanted > given:
+        raise InputError(f"environment.actions is {wanted}, but only {given} rewards are given.", "actions")
+
+
+def _read_source(
+    source: object, era: int, values: Values, folder: Path, columns: object
+) -> tuple[Floats, tuple[str, ...]]:
     wanted = values["actions"]
     names: tuple[str, ...] = ()
     if source == RANDOM:
@@ -110,13 +137,16 @@ def _read_source(source: object, era: int, values: Values, folder: Path) -> tupl
             raise InputError(f"environment.actions is needed for random rewards: {ACTIONS.allowed}.", "actions")
         return uniforms(values["rewards_seed"] + era, REWARDS_STREAM, wanted), names
     if isinstance(source, str):
-        rewards, names = read_reward_file(bundled("rewards").get(source, folder / source))
+        if _is_file(source):
+            reading = read_reward_file(folder / source, columns)
+        else:
+            reading = read_reward_file(bundled("rewards")[source])
+        rewards, names = reading.rewards, reading.names
     elif isinstance(source, list):
         rewards = np.array([_check_reward(value, action) for action, value in enumerate(source[: MAX_ACTIONS + 1], 1)])
     else:
         raise InputError("environment.rewards must be a list of numbers, a file name, or 'random'.", "rewards")
-    if wanted is not None and wanted > len(rewards):
-        raise InputError(f"environment.actions is {wanted}, but only {len(rewards)} rewards are given.", "actions")
+    _require_enough(wanted, len(rewards))
     rewards = rewards[:wanted]
     if not 2 <= len(rewards) <= MAX_ACTIONS:
         found = "more" if len(rewards) > MAX_ACTIONS else len(rewards)

@@ -6,10 +6,7 @@ import signal
 import subprocess
 import sys
 
-import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from resources import bundled
 from simulation import InputError, files, load
@@ -17,105 +14,7 @@ from simulation.debugger.recording import load_recording
 from simulation.debugger.replay import finish
 from simulation.documents import load_document
 from simulation.problems.actions import MAX_REWARDS
-from simulation.reward_table import read_reward_file, read_reward_text
 from tests.helpers import FIXTURES, PROJECT, on_actions
-
-REWARDS = [0.3934, 0.99, 0.5, 0.02]
-NAMES = ("Café", "North wing", "Müller", "=1+1")
-
-
-@given(
-    st.lists(st.integers(0, 10_000), min_size=3, max_size=9),
-    st.sampled_from([(",", "."), (";", ","), (";", "."), ("\t", "."), ("\t", ",")]),
-    st.sampled_from(["\n", "\r\n", "\r"]),
-    *[st.booleans()] * 7,
-)
-def test_every_layout_gives_the_same_rewards(parts, marks, newline, across, header, title, index, named, percent, gaps):
-    separator, point = marks
-    cells = [(f"{part / 100:.2f}%" if percent else f"{part / 10_000:.4f}").replace(".", point) for part in parts]
-    names = [f"arm {chr(97 + at)}" for at in range(len(parts))]
-    columns = [["no", *map(str, range(1, len(parts) + 1))]] * index + [["name", *names]] * named + [["reward", *cells]]
-    columns = [column[not header :] for column in columns]
-    lines = [separator.join(row) for row in (columns if across else zip(*columns, strict=True))]
-    text = newline.join(["My trial", ""] * title + [lines[0], *[""] * gaps, *lines[1:], *[""] * gaps])
-    rewards, found = read_reward_text(text, "t")
-    assert (rewards.tolist(), list(found)) == ([part / 10_000 for part in parts], names * named)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_every_encoding_gives_the_same_rewards_and_names(tmp_path, encoding):
-    rows = "".join(f"{name};{str(reward).replace('.', ',')}\r\n" for name, reward in zip(NAMES, REWARDS, strict=True))
-    (tmp_path / "a.csv").write_bytes(f"Größe;Wert\r\n{rows}".encode(encoding))
-    rewards, names = read_reward_file(tmp_path / "a.csv")
-    assert (rewards.tolist(), names) == (REWARDS, NAMES)
-
-
-@pytest.mark.parametrize("across", [False, True])
-def test_a_workbook_gives_the_same_rewards(tmp_path, across):
-    book, table = openpyxl.Workbook(), [("id", "name", "chance"), *zip(range(1, 5), "wxyz", REWARDS, strict=True)]
-    for row in [("Trial",), (), *(zip(*table, strict=True) if across else table)]:
-        book.active.append([None, *row])
-    book.create_sheet("Notes").append(["nothing here"])
-    book.save(tmp_path / "a.XLSX")
-    rewards, names = read_reward_file(tmp_path / "a.XLSX")
-    assert (rewards.tolist(), names) == (REWARDS, tuple("wxyz"))
-
-
-@pytest.mark.parametrize(
-    ("text", "rewards"),
-    [
-        ("0.1 0.9", [0.1, 0.9]),
-        ("[0.1, 0.9, 1]", [0.1, 0.9, 1]),
-        ("0,1 0,9", [0.1, 0.9]),
-        ("0,1, 0,9", [0.1, 0.9]),
-        ("1 0", [1, 0]),
-        ("0,1", [0, 1]),
-        ("1,0\n2,1\n3,0", [0, 1, 0]),
-        ("1,0.2\n2,0.7", [0.2, 0.7]),
-        ("Rewards\nvalue\n.1\n9e-1", [0.1, 0.9]),
-        ("arm,reward (%)\na,10\nb,90", [0.1, 0.9]),
-        ("name,trials,reward\na,120,0.1\nb,80,0.9", [0.1, 0.9]),
-        ('"a, b","0,1"\n"c","0,9"', [0.1, 0.9]),
-        ("North wing 10 %\nSouth wing 90 %", [0.1, 0.9]),
-        ("sep=;\n1;0,1\n2;0,9", [0.1, 0.9]),
-    ],
-)
-def test_rewards_as_people_type_them(text, rewards):
-    assert read_reward_text(text, "t")[0].tolist() == rewards
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("0.1\n0.2\nabc\n0.3", "row 3: 'abc' is not a number"),
-        ("n/a\n0.2\n0.3", "row 1: 'n/a' is not a number"),
-        ("reward\noops\n0.2\n0.3", "row 2: 'oops' is not a number"),
-        ("1,oops\n2,0.2\n3,0.3", "row 1: 'oops' is not a number"),
-        ("a,0.1\nb,\nc,0.3", "row 2: the reward is missing"),
-        ("a,\nb,0.2\nc,0.3", "row 1: the reward is missing"),
-        ("0.1 0.2 nan 0.3", "column 3: 'nan' is not a number"),
-        ("10\n90", "For a percentage, add %"),
-        ("before,after\n0.1,0.2\n0.3,0.4\n0.5,0.6", "several columns that could be the rewards (before, after)"),
-        ("a,0.1\nb,0.3\nMean,0.2", "row 3: 'Mean' looks like a summary"),
-        ("0.1 0.2 0.3\n0.4 0.5", "several rows"),
-        ("action\n1\n2\n3", "gives no rewards"),
-        ("", "has no numbers"),
-    ],
-)
-def test_a_bad_cell_or_an_ambiguous_table_is_named(text, words):
-    with pytest.raises(InputError) as refusal:
-        read_reward_text(text, "t")
-    assert words in str(refusal.value)
-
-
-@given(st.text('01.,;%"\t\n a-', max_size=30))
-def test_any_text_is_read_or_refused_cleanly(text):
-    try:
-        rewards, _ = read_reward_text(text, "t")
-    except InputError as refusal:
-        assert str(refusal).startswith("t")
-    else:
-        assert ((rewards >= 0) & (rewards <= 1)).all()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -143,11 +42,6 @@ def test_every_released_format_still_opens_whole(path):
     written = opened.as_document()
     for table, values in stored.items():
         assert written[table] == values if not isinstance(values, dict) else values.items() <= written[table].items()
-
-
-def test_too_many_rows_are_refused_before_they_are_parsed():
-    with pytest.raises(InputError, match="1,100,000 rows, but there can be at most 1,048,576"):
-        read_reward_text("x\n" * 1_100_000, "t")
 
 
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
