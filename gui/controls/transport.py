@@ -12,7 +12,6 @@ from gui.controls.commands import Commands
 from gui.controls.speed import SpeedControl
 from gui.icons import icon
 from gui.look import Look
-from gui.panels.fields import typed_number
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
 from simulation import InputError
@@ -20,6 +19,7 @@ from simulation.debugger import narration
 from simulation.debugger.session import Halt, Reason, Session
 from simulation.debugger.snapshot import Frame
 from simulation.parameters import count
+from simulation.typed_numbers import typed_number
 
 MOMENT = count("step", "Step", None, "Where to go.", low=0)
 BUTTONS = ("start", "back", "phase_back", "play", "phase", "step", "end")
@@ -115,7 +115,7 @@ class Transport(QToolBar):
         text, agreed = QInputDialog.getText(self, "Go to", f"Go to {unit}:")
         try:
             if agreed:
-                self.seek(MOMENT.check(typed_number(text, whole=True)))
+                self.seek(MOMENT.check(typed_number(text, MOMENT)))
         except InputError as error:
             self.banner.complain(str(error))
 

@@ -6,10 +6,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from gui import widgets
-from gui.panels.fields import typed_number
 from simulation import InputError
 from simulation.debugger.breakpoints import KINDS, Breakpoint, possible_kinds
 from simulation.debugger.snapshot import Frame
+from simulation.parameters import Parameter, count
+from simulation.typed_numbers import typed_number
+
+STEP = count("step", "Step", None, "The step at which to stop.")
+PROBABILITY = Parameter("probability", "Probability", None, "The value to cross.")
 
 
 class BreakpointsPanel(QWidget):
@@ -76,7 +80,7 @@ class BreakpointsPanel(QWidget):
             return
         kind = self.kind.currentData()
         needs_node, needs_value = "{node}" in KINDS[kind].label, "{value}" in KINDS[kind].label
-        value = typed_number(self.value.text(), kind == "step") if needs_value else 0
+        value = typed_number(self.value.text(), STEP if kind == "step" else PROBABILITY) if needs_value else 0
         try:
             if needs_node and not self.node:
                 raise InputError("Select a node first: click it in the tree.")

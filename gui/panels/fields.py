@@ -1,6 +1,5 @@
 """Form fields made from declared parameters. They only read what was typed; the scenario judges it."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,17 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 
 from gui import widgets
 from simulation.parameters import Parameter, Values
-
-
-def typed_number(text: str, whole: bool = False) -> object:
-    """What cannot be read stays text, for the check to refuse by name."""
-    tidy = text.strip()
-    if whole and re.fullmatch(r"\d{1,3}([,_ ]\d{3})+", tidy):
-        tidy = re.sub(r"\D", "", tidy)
-    try:
-        return int(tidy) if tidy.lstrip("-").isdigit() else float(tidy.replace(",", "."))
-    except ValueError:
-        return text
+from simulation.typed_numbers import number_text, typed_number
 
 
 def mark_wrong(widget: QWidget, wrong: bool) -> None:
@@ -84,20 +73,20 @@ class Form(QWidget):
     def set_values(self, values: Values) -> None:
         for name, field in self.fields.items():
             parameter = self._parameters[name]
-            value = values.get(name, None if parameter.default_from else parameter.default)
+            value = values.get(name, None if parameter.default_from or parameter.is_rate else parameter.default)
             if isinstance(field, QComboBox):
                 widgets.choose(field, value)
             elif isinstance(field, QCheckBox):
                 field.setChecked(bool(value))
             elif isinstance(field, QLineEdit):
-                field.setText("" if value is None else str(value))
+                field.setText("" if value is None else number_text(value))
                 field.setCursorPosition(0)
 
     def values(self) -> Values:
         """Empty and hidden fields are left out."""
         values: dict[str, Any] = {}
         for name, field in self.fields.items():
-            kind = self._parameters[name].kind
+            parameter = self._parameters[name]
             if name in self._hidden:
                 continue
             if isinstance(field, QComboBox):
@@ -105,8 +94,13 @@ class Form(QWidget):
             elif isinstance(field, QCheckBox):
                 values[name] = field.isChecked()
             elif isinstance(field, QLineEdit) and field.text().strip():
-                values[name] = field.text() if kind is str else typed_number(field.text(), kind is int)
+                values[name] = field.text() if parameter.kind is str else typed_number(field.text(), parameter)
         return values
+
+    def clear_rates(self) -> None:
+        for name, field in self.fields.items():
+            if self._parameters[name].is_rate and isinstance(field, QLineEdit):
+                field.clear()
 
     def show_defaults(self, values: Values) -> None:
         """What an empty field stands for."""

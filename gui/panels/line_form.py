@@ -1,13 +1,13 @@
 """Setup for the line."""
 
-import re
 from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
-from gui.panels.fields import Form, typed_number
+from gui.panels.fields import Form
 from simulation.parameters import Values
 from simulation.problems import line, schedule
+from simulation.typed_numbers import typed_numbers
 
 TARGETS = replace(line.TARGET, kind=str, help="The point to find, from 0 to below 1. List several to switch.")
 USUAL_SWITCH = 100
@@ -25,9 +25,7 @@ class LineForm(Form):
     def table(self) -> Values:
         field = self.fields["target"]
         assert isinstance(field, QLineEdit)
-        # A comma between digits is a decimal one, unless the numbers have points.
-        words = re.split(r"[\s;,]+" if "." in field.text() else r",?[\s;]+", field.text().strip(" []"))
-        targets = [typed_number(word) for word in words if word]
+        targets = typed_numbers(field.text(), line.TARGET)
         for parameter in schedule.PARAMETERS:
             self.show_field(parameter.name, len(targets) > 1)
         values = self.values()

@@ -17,6 +17,7 @@ from simulation.notation import duration
 from simulation.parameters import Parameter
 from simulation.problems import Line, line
 from simulation.scenario import Scenario
+from simulation.typed_numbers import Unclear, typed_number, typed_numbers
 
 MOST_CELLS = 2500
 FIRST_PILOT_STEPS = 16
@@ -53,21 +54,23 @@ def parse_values(scenario: Scenario, name: str, text: str) -> list[Any]:
     if name not in variables(scenario):
         raise unknown("parameter", name, variables(scenario))
     parameter, parts = variables(scenario)[name], [part.strip() for part in text.split(":")]
-    words = text.replace(",", " ").split()
+    ends: list[Any] = [typed_number(part, parameter) for part in parts[:2]]
     try:
         if parameter.choices:
-            values: list[Any] = words
+            values: list[Any] = text.replace(",", " ").split()
         elif len(parts) == 1:
-            values = [float(word) for word in words]
+            values = typed_numbers(text, parameter)
+        elif any(isinstance(end, Unclear) for end in ends):
+            values = ends  # for the check to refuse
         else:
-            first, last, length = float(parts[0]), float(parts[1]), int(parts[2])
+            first, last, length = float(ends[0]), float(ends[1]), int(parts[2])
             spaced = {(): np.linspace, ("log",): np.geomspace}[tuple(parts[3:])](
                 first, last, min(length, MOST_CELLS + 1)
             )  # type: ignore[operator]
             values = [round(value) if parameter.kind is int else float(f"{value:.6g}") for value in spaced]
     except (ValueError, IndexError, KeyError, OverflowError):
         values = []
-    if not values:
+    if not values or (not parameter.choices and any(type(value) is str for value in values)):
         raise InputError(
             f"Give {name} as a list such as 0.1,0.2 or as first:last:count, with :log for even ratios above 0.", name
         )
