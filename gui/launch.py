@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings, QTimer
 
 from gui.application import application
 from gui.catalogue import OPENING
+from gui.controls.opening import is_table_file
 from gui.thread.stuck import exit_if_stuck
 from gui.window import Window
 from resources import bundled
@@ -15,7 +16,9 @@ from simulation.learners import LEARNERS
 
 
 def command(arguments: Namespace) -> int:
-    opened = load_document(arguments.file or bundled("scenarios")[OPENING])  # bad input is reported where it was typed
+    is_table = bool(arguments.file) and is_table_file(arguments.file)  # its preview opens over the usual first run
+    first = arguments.file if arguments.file and not is_table else bundled("scenarios")[OPENING]
+    opened = load_document(first)  # bad input is reported where it was typed
     app = application()
     window = Window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Treewalk", "Treewalk"))
     app.aboutToQuit.connect(window.shut_down)
@@ -29,6 +32,8 @@ def command(arguments: Namespace) -> int:
     if arguments.file or arguments.plugin:
         window.left.setCurrentWidget(window.setup)
     window.show()
+    if is_table:
+        window.opening.open(arguments.file)
     code = app.exec()
     window.settings.sync()
     exit_if_stuck(code)

@@ -131,7 +131,7 @@ class Window(QMainWindow):
 
     def _restart(self, scenario: Scenario) -> None:
         if not self.document.restart(scenario, is_edit=True):
-            self.setup.scenario = self.document.scenario
+            self.setup.load(self.document.scenario)  # or the next edit would bring the declined one with it
 
     def _start(self, recording: Recording) -> None:
         scenario, speed = recording.scenario, self.transport.speed
@@ -177,6 +177,7 @@ class Window(QMainWindow):
         self.banner.complain("The simulation has stopped.", message, offers)
 
     def shut_down(self) -> None:
+        self.opening.tables.cancel()
         self.exporting.cancel()
         self.plugging.stop()
         self.experimenting.shut_down()

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QWidget
 from gui.controls.commands import Commands
 from gui.controls.opening import Opening
 from gui.panels.setup import SetupPanel
-from simulation.documents import REWARD_SUFFIXES
+from gui.tables.reader import Source
+from simulation.problems import Actions
+from simulation.rewards import TABLE_SUFFIXES
 
 
 class Dropping(QObject):
@@ -18,6 +20,7 @@ class Dropping(QObject):
     def __init__(self, window: QWidget, commands: Commands, opening: Opening, setup: SetupPanel) -> None:
         super().__init__(window)
         self._opening, self._setup = opening, setup
+        setup.actions_form.table_offered.connect(self._preview)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
         commands.add(
@@ -38,14 +41,15 @@ class Dropping(QObject):
         if found := paths[0] if paths else data and data.text().strip("\r\n"):
             QTimer.singleShot(0, self, lambda: self._use(found))
 
-    def _use(self, found: Path | str) -> None:
-        if isinstance(found, Path) and found.suffix.lower() not in REWARD_SUFFIXES:
+    def _use(self, found: Source) -> None:
+        if isinstance(found, Path) and found.suffix.lower() not in TABLE_SUFFIXES:
             self._opening.open(found)
-            return
-        self._setup.show_problem("actions")
-        if isinstance(found, Path):
-            self._setup.actions_form.take_file(found)
         else:
-            self._setup.actions_form.take_text(found)
-        self._setup.apply()
+            self._preview(found)
+
+    def _preview(self, source: Source) -> None:
+        self._opening.tables.ask(source, self._replace_rewards)
+
+    def _replace_rewards(self, actions: Actions) -> None:
+        self._setup.use_rewards(actions)
         self.rewards_taken.emit()

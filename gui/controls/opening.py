@@ -12,19 +12,29 @@ from gui.catalogue import scenario_groups
 from gui.controls.commands import Commands
 from gui.controls.document import FILTER, Document
 from gui.controls.lessons import Lessons
+from gui.panels.actions_form import TABLE_PATTERNS
+from gui.tables.importer import TableImporter
 from resources import ROOT
 from simulation import InputError
 from simulation.debugger.recording import Recording
 from simulation.documents import load_document
+from simulation.problems import Actions
+from simulation.rewards import TABLE_SUFFIXES
 from simulation.teaching.lesson import Lesson
 
 SEED_RANGE = 10_000
+OPEN_FILTER = f"Treewalk files and tables (*.toml {TABLE_PATTERNS});;All files (*)"
+
+
+def is_table_file(name: str | Path) -> bool:
+    return Path(name).suffix.lower() in TABLE_SUFFIXES and Path(name).is_file()
 
 
 class Opening(QObject):
     def __init__(self, window: QWidget, document: Document, commands: Commands, lessons: Lessons) -> None:
         super().__init__(window)
         self._window, self.document, self._lessons = window, document, lessons
+        self.tables = TableImporter(window)
         self.scenario_menu, self._recent_menu = QMenu("Scenarios", window), QMenu("Open recent", window)
         self.scenario_menu.aboutToShow.connect(self._fill_scenarios)
         self._recent_menu.aboutToShow.connect(self._fill_recent)
@@ -45,18 +55,25 @@ class Opening(QObject):
         commands.add("Run", "new_seed", "New seed", self._new_seed, "R")
 
     def ask(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", "", FILTER)
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open", "", OPEN_FILTER)
         if name:
             self.open(name)
 
     def open(self, name: str | Path) -> bool:
-        """A path or a bundled name. If it cannot be opened, the run that is open stays."""
+        """A path or a bundled name. If it cannot be opened, the run that is open stays. A table is previewed first."""
+        if is_table_file(name):
+            self.tables.ask(Path(name), lambda actions: self._show_table(actions, Path(name)))
+            return True
         try:
             found, path = load_document(name)
         except InputError as error:
             self.document.banner.complain(f"Cannot open {Path(name).name}.", str(error))
             return False
         return self.show(found, path)
+
+    def _show_table(self, actions: Actions, path: Path) -> None:
+        document = {"title": path.stem, "environment": {"rewards": actions}, "learner": {"name": "hdpa"}}
+        self.show(Recording.parse({**document, "view": {"speed": 10_000}}, Path()), path)
 
     def show(self, found: Recording | Lesson, path: Path) -> bool:
         own_path = None if path.is_relative_to(ROOT) else path

@@ -1,8 +1,7 @@
 """Setup for the actions: rewards typed, pasted, bundled, random or from a file."""
 
-import csv
-import io
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
@@ -13,19 +12,23 @@ from gui import widgets
 from gui.panels.fields import Form, mark_wrong
 from gui.panels.line_form import USUAL_SWITCH
 from resources import bundled
+from simulation import InputError
 from simulation.parameters import Values
-from simulation.problems import Actions, Environment, schedule
+from simulation.problems import Actions, schedule
 from simulation.problems.actions import ACTIONS, RANDOM, REWARDS_SEED
-from simulation.reward_table import read_reward_text
+from simulation.rewards import TABLE_SUFFIXES, AmbiguousTable, read_reward_text
 
 TYPED, KEPT, FILE = "typed", "kept", "file"
 MOST_TYPED = 4096
 DIVIDER = "---"
-FILE_FILTER = "Rewards (*.csv *.tsv *.txt *.xlsx);;All files (*)"
+TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
+FILE_FILTER = f"Rewards ({TABLE_PATTERNS});;All files (*)"
+FIRST_REWARDS = {"rewards": "benchmark-64", "actions": 16}
 
 
 class _RewardsBox(QPlainTextEdit):
     edited = Signal()
+    table_pasted = Signal(object)
 
     def __init__(self) -> None:
         super().__init__(tabChangesFocus=True)
@@ -57,112 +60,154 @@ class _RewardsBox(QPlainTextEdit):
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return not source.hasUrls() and super().canInsertFromMimeData(source)  # the window takes dropped files
 
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        """Cells that would replace all the text are a table. Anything else is part of the typing."""
+        text = source.text().strip("\r\n")
+        replaces_all = len(self.textCursor().selectedText().strip()) >= len(self.toPlainText().strip())
+        if replaces_all and DIVIDER not in text.split() and ("\n" in text or "\t" in text or len(text) > MOST_TYPED):
+            self.table_pasted.emit(text)
+        else:
+            super().insertFromMimeData(source)
+
 
 class ActionsForm(QWidget):
+    """It holds the rewards themselves, and makes them anew only when one of their own controls has changed."""
+
     edited = Signal()
+    table_offered = Signal(object)
+    """A file or pasted text, which has yet to be previewed."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._kept: Values = {}  # rewards too many to type, or a file's name
         self.source = widgets.combo("Source of rewards")
-        self.current: Environment | None = None
-        """Typing starts from its rewards."""
-        self.box, self._hint = _RewardsBox(), widgets.label("Type or paste, then press Enter.", "note")
+        self.box = _RewardsBox()
+        self._hint = widgets.label("Type or paste, then press Enter.", "note")
         self.form = Form((ACTIONS, REWARDS_SEED, *schedule.PARAMETERS))
         self.setLayout(widgets.column(self.source, self.box, self._hint, self.form))
         self.source.activated.connect(self._source_chosen)
         self.box.edited.connect(self.edited)
+        self.box.table_pasted.connect(self.table_offered)
         self.form.edited.connect(self.edited)
-        self.load({"rewards": "benchmark-64", "actions": 16})
+        self.load(Actions.parse(FIRST_REWARDS, Path()))
 
-    def _offer(self, chosen: str, kept: str = "") -> None:
-        names = {name: f"Bundled: {name}" for name in bundled("rewards")}
-        widgets.fill(
-            self.source,
-            {
-                TYPED: "Typed rewards",
-                RANDOM: "Random rewards",
-                **names,
-                **({KEPT: kept} if kept else {}),
-                FILE: "From a file…",
-            },
-        )
-        widgets.choose(self.source, chosen)
-        self._chosen = chosen
-
-    def load(self, table: Values) -> None:
-        rewards = table["rewards"]
-        self.form.set_values({"switch_every": USUAL_SWITCH, **table})
-        lists = rewards if "switch_every" in table else [rewards]
-        if isinstance(rewards, str):
-            self._offer(rewards)
-        elif all(isinstance(each, list) and len(each) <= MOST_TYPED for each in lists):
-            self.box.setPlainText(f"\n{DIVIDER}\n".join(_as_text(each, table.get("names")) for each in lists))
-            self._offer(TYPED)
+    def load(self, actions: Actions) -> None:
+        recipe = actions.recipe or {}
+        switching = {"switch_every": actions.schedule.every or USUAL_SWITCH, "switch_unit": actions.schedule.unit}
+        self.form.set_values({**recipe, **switching})
+        sources = {TYPED: "Typed rewards", RANDOM: "Random rewards"}
+        sources |= {name: f"Bundled: {name}" for name in bundled("rewards")}
+        if isinstance(recipe.get("rewards"), str):
+            self._chosen = recipe["rewards"]
+        elif not recipe and _can_be_typed(actions):
+            self._chosen = TYPED
+            self.box.setPlainText(_as_text(actions))
         else:
-            self._kept = {key: table[key] for key in ("rewards", "names") if key in table}
-            self._offer(KEPT, "The scenario's rewards")
+            self._chosen = KEPT
+            sources[KEPT] = "The scenario's rewards"
+        widgets.fill(self.source, {**sources, FILE: "From a file…"})
+        widgets.choose(self.source, self._chosen)
+        self._loaded = actions
+        self._loaded_as = self._chosen
         self._show_fields()
-
-    def take_file(self, path: Path) -> None:
-        self._kept = {"rewards": str(path.resolve())}
-        self.form.set_values({"switch_every": USUAL_SWITCH})
-        self._offer(KEPT, path.name)
-
-    def take_text(self, text: str) -> None:
-        self.box.setPlainText(text)
-        self._offer(TYPED)
+        self._made = actions
+        self._made_from = self._controls()
 
     def _source_chosen(self) -> None:
         chosen = self.source.currentData()
         if chosen == FILE:
+            widgets.choose(self.source, self._chosen)
             name, _ = QFileDialog.getOpenFileName(self, "Open rewards", "", FILE_FILTER)
-            if not name:
-                widgets.choose(self.source, self._chosen)
-                return
-            self.take_file(Path(name))
-        else:
-            self._chosen = chosen
-            self.form.set_values({"switch_every": USUAL_SWITCH, "actions": 64 if chosen == RANDOM else None})
-            if chosen == TYPED:
-                rewards = self.current.rewards[0] if isinstance(self.current, Actions) else ()
-                self.box.setPlainText("  ".join(map(str, rewards)) if 0 < len(rewards) <= MOST_TYPED else "0.3 0.8 0.5")
-        self.edited.emit()
+            if name:
+                self.table_offered.emit(Path(name))
+        elif chosen != self._chosen:
+            if chosen == self._loaded_as and chosen != TYPED:
+                self.load(self._loaded)
+            else:
+                self._start_source(chosen)
+            self.edited.emit()
+
+    def _start_source(self, chosen: str) -> None:
+        self._chosen = chosen
+        kept = {key: value for key, value in self._schedule_values().items() if chosen == TYPED}
+        self.form.set_values({"switch_every": USUAL_SWITCH, "actions": 64 if chosen == RANDOM else None, **kept})
+        if chosen == TYPED:
+            self.box.setPlainText(_as_text(self._made) if _can_be_typed(self._made) else "0.3 0.8 0.5")
 
     def _typed_lists(self) -> list[str]:
         return re.split(rf"(?m)^\s*{DIVIDER}+\s*$", self.box.toPlainText())
 
     def _show_fields(self) -> None:
-        chosen, kept = self._chosen, self._kept.get("rewards")
-        kept_lists = kept if chosen == KEPT and isinstance(kept, list) and isinstance(kept[0], list | str) else []
+        chosen = self._chosen
+        sources = [chosen]
+        eras = len(self._typed_lists()) if chosen == TYPED else 1
+        if chosen == KEPT:
+            sources = self._loaded.recipe["rewards"] if self._loaded.recipe else []
+            eras = len(self._loaded.rewards)
         self.box.setVisible(chosen == TYPED)
         self._hint.setVisible(chosen == TYPED)
         self.form.show_field("actions", chosen != TYPED)
-        self.form.show_field(
-            "rewards_seed", RANDOM in (chosen, *(each for each in kept_lists if isinstance(each, str)))
-        )
+        self.form.show_field("rewards_seed", RANDOM in sources)
         for parameter in schedule.PARAMETERS:
-            self.form.show_field(parameter.name, len(self._typed_lists() if chosen == TYPED else kept_lists) > 1)
+            self.form.show_field(parameter.name, eras > 1)
+
+    def _schedule_values(self) -> Values:
+        values = self.form.values()
+        return {each.name: values[each.name] for each in schedule.PARAMETERS if each.name in values}
+
+    def _controls(self) -> tuple[object, ...]:
+        """Everything that the rewards and their names depend on."""
+        values = self.form.values()
+        text = self.box.toPlainText() if self._chosen == TYPED else ""
+        return self._chosen, text, values.get("actions"), values.get("rewards_seed")
 
     def table(self) -> Values:
         self._show_fields()
-        rewards: Values = self._kept if self._chosen == KEPT else {"rewards": self._chosen}
+        if self._controls() != self._made_from:
+            self._made = self._make()
+            self._made_from = self._controls()
+        return {"kind": "actions", "rewards": self._made, **self._schedule_values()}
+
+    def _make(self) -> Actions:
+        values, loaded = self.form.values(), self._loaded
         if self._chosen == TYPED:
-            lists = [read_reward_text(text, "Rewards") for text in self._typed_lists()]
-            numbers = [each.tolist() for each, _ in lists]
-            rewards = {"rewards": numbers if len(lists) > 1 else numbers[0], "names": list(lists[0][1])}
-        return {"kind": "actions", **rewards, **self.form.values()}
+            return Actions.parse({**values, **self._read_typed()}, Path())
+        if self._chosen != self._loaded_as:
+            return Actions.parse({**values, "rewards": self._chosen}, Path())
+        if not loaded.recipe:
+            return Actions.parse({**values, "rewards": loaded}, Path())
+        made = Actions.parse({**values, "rewards": loaded.recipe["rewards"]}, Path())
+        # More or fewer of the same actions keep their names.
+        return replace(made, names=(*loaded.names, *[""] * made.count)[: made.count]) if loaded.names else made
+
+    def _read_typed(self) -> Values:
+        try:
+            lists = [read_reward_text(text, "Rewards", self._made.names) for text in self._typed_lists()]
+        except AmbiguousTable as error:
+            raise InputError(f"{error.reason} To choose a reading, use File > Paste rewards.", "rewards") from error
+        numbers = [each.rewards.tolist() for each in lists]
+        return {"rewards": numbers if len(lists) > 1 else numbers[0], "names": list(lists[0].names)}
 
     def blame(self, name: str) -> None:
         self.form.blame(name)
         mark_wrong(self.box, name == "rewards")
 
 
-def _as_text(rewards: list[float], names: list[str] | None) -> str:
+def _can_be_typed(actions: Actions) -> bool:
+    return actions.rewards.size <= MOST_TYPED
+
+
+def _as_text(actions: Actions) -> str:
+    return f"\n{DIVIDER}\n".join(_list_text(rewards, actions.names) for rewards in actions.rewards.tolist())
+
+
+def _list_text(rewards: list[float], names: tuple[str, ...]) -> str:
     if not names:
         return "  ".join(map(str, rewards))
-    text = io.StringIO()
-    csv.writer(text, delimiter=";", lineterminator="\n").writerows(
-        [("name", "reward"), *zip(names, rewards, strict=True)]
+    return "\n".join(
+        ["name;reward", *(f"{_quoted(name)};{reward}" for name, reward in zip(names, rewards, strict=True))]
     )
-    return text.getvalue().strip()
+
+
+def _quoted(name: str) -> str:
+    """Where it could be taken for a comment or for several cells."""
+    return name if re.fullmatch(r"[\w ]*", name) else '"' + name.replace('"', '""') + '"'

@@ -14,10 +14,10 @@ from simulation import InputError, Scenario
 from simulation.learner import Learner
 from simulation.learners import LEARNERS
 from simulation.parameters import Values
-from simulation.problems import PROBLEMS
+from simulation.problems import PROBLEMS, Actions
 from simulation.scenario import MAX_LEARNERS, SEED, STOP
 
-FIRST_LEARNER = {"actions": {"name": "hdpa", "delta": 0.0011}, "line": {"name": "hssl", "depth": 6}}
+FIRST_LEARNER: dict[str, Values] = {"actions": {"name": "hdpa"}, "line": {"name": "hssl", "depth": 6}}
 
 
 class SetupPanel(QWidget):
@@ -57,12 +57,14 @@ class SetupPanel(QWidget):
         if scenario is not self.scenario:
             document = scenario.as_document()
             widgets.choose(self.problem, scenario.environment.kind)
-            self._environment_form.load(document["environment"])
+            if isinstance(scenario.environment, Actions):
+                self.actions_form.load(scenario.environment)
+            else:
+                self.line_form.load(document["environment"])
             self._set_learners([entrant.as_table() for entrant in scenario.entrants])
             self.stop_form.set_values(document["stop"])
             self.seed_form.set_values(document)
         self.scenario = scenario
-        self.actions_form.current = scenario.environment
         self._report(None)
         widgets.show_text(
             self.caution, "\n".join(dict.fromkeys(filter(None, (solo.caution for solo in scenario.solos()))))
@@ -89,6 +91,14 @@ class SetupPanel(QWidget):
     def use_learner(self, learner: Learner) -> None:
         self.show_problem(learner.problem)
         self._set_learners([{"name": learner.name}])
+        self.apply()
+
+    def use_rewards(self, actions: Actions) -> None:
+        """Rates that suited the old rewards may not suit these, so they go back to their defaults."""
+        self.show_problem("actions")
+        self.actions_form.load(actions)
+        for each in self.learner_forms:
+            each.form.clear_rates()
         self.apply()
 
     def _problem_chosen(self) -> None:

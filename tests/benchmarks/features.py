@@ -94,8 +94,15 @@ class Interfaces:
             f"Load {rows:,} rewards",
             lambda: load_document(path),
             lambda: self.command("run", self.folder / "file.toml"),
-            lambda: (self.window.opening.open(path), self.settle()),
+            lambda: self.import_table(path),
         )
+
+    def import_table(self, path):
+        self.window.opening.open(path)
+        preview = self.window.opening.tables.preview
+        until(preview.use.isEnabled)
+        preview.use.click()
+        self.settle()
 
     def step(self, leaves):
         run = Run(endless_actions(leaves))

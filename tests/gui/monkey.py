@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 from gui.controls.speed import STOPS
 from gui.export.order import FORMATS
 from resources import bundled
+from tests.helpers import FIXTURES
 
 OPEN_DIALOGS = {
     "open",
+    "paste",
     "save",
     "save_as",
     "save_scenario",
@@ -42,6 +44,7 @@ class Monkey:
             self.arrange: 1,
             self.experiment: 0.3,
             self.export: 0.2,
+            self.import_table: 0.2,
         }
 
     def act(self, times):
@@ -81,6 +84,17 @@ class Monkey:
 
     def open(self):
         self.window.opening.open(self.random.choice([*bundled("scenarios"), *bundled("lessons")]))
+
+    def import_table(self):
+        self.window.opening.open(self.random.choice(sorted((FIXTURES / "tables").iterdir())))
+        preview = self.window.opening.tables.preview
+        self.ui.wait(lambda: not preview.reader.is_busy)
+        if self.random.random() < 0.5:
+            menu = self.random.choice(list(preview.picker.menus.values()))
+            self.ui.choose(menu, menu.itemData(self.random.randrange(menu.count())))
+            self.ui.wait(lambda: not preview.reader.is_busy)
+        preview.use.click()
+        self.window.opening.tables.cancel()
 
     def experiment(self):
         if page := self.window.experimenting.page:

@@ -1,0 +1,102 @@
+"""Reads a table off the window's thread."""
+
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from simulation import InputError
+from simulation.parameters import Values
+from simulation.problems import Actions
+from simulation.rewards import AmbiguousTable, Reading
+from simulation.rewards.cells import Cells, file_cells, text_cells
+from simulation.rewards.layout import lay_out
+from simulation.rewards.reading import offers, read_table
+from simulation.rewards.table import Table
+
+PASTED = "The pasted table"
+POLL_MS = 20
+Source = Path | str
+"""A file, or pasted text."""
+
+
+@dataclass
+class Findings:
+    """As far as the reading got. It has either actions or a problem."""
+
+    cells: Cells | None = None
+    table: Table | None = None
+    offers: tuple[tuple[str, Values], ...] = ()
+    """The likely readings, in words and as `columns`."""
+    reading: Reading | None = None
+    actions: Actions | None = None
+    problem: str = ""
+
+
+def _find(source: Source, earlier: Findings, across: bool | None, columns: Values, stop: threading.Event) -> Findings:
+    found = Findings()
+    try:
+        found.cells = earlier.cells or (file_cells(source) if isinstance(source, Path) else text_cells(source, PASTED))
+        if stop.is_set():
+            return found
+        if earlier.table and earlier.table.across == across:
+            found.table = earlier.table
+            found.offers = earlier.offers
+        else:
+            found.table = lay_out(found.cells, across)
+            found.offers = offers(found.table)
+        if stop.is_set():
+            return found
+        found.reading = read_table(found.table, columns)
+        found.actions = Actions.of(found.reading)
+    except AmbiguousTable as error:
+        found.problem = f"{error.reason} Choose a reading, or pick the columns."
+    except InputError as error:
+        found.problem = str(error)
+    return found
+
+
+class Reader(QObject):
+    """Its threads touch nothing of Qt's, so a cancelled one is left to end by itself and nobody waits for it."""
+
+    finished = Signal(object)
+
+    def __init__(self, parent: QObject, source: Source) -> None:
+        super().__init__(parent)
+        self._source = source
+        self._latest = Findings()
+        self._future: Future[Findings] = Future()
+        self._stop = threading.Event()
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._collect)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._poll.isActive()
+
+    def start(self, across: bool | None, columns: Values) -> None:
+        self.cancel()
+        self._future = Future()
+        self._stop = threading.Event()
+        arguments = (self._source, self._latest, across, columns, self._stop)
+
+        def work(future: Future[Findings]) -> None:
+            try:
+                future.set_result(_find(*arguments))
+            except Exception as error:
+                future.set_result(Findings(problem=f"The table could not be read: {error!r}"))
+
+        threading.Thread(target=work, args=(self._future,), daemon=True).start()
+        self._poll.start()
+
+    def cancel(self) -> None:
+        self._stop.set()
+        self._poll.stop()
+
+    def _collect(self) -> None:
+        if self._future.done():
+            self._poll.stop()
+            self._latest = self._future.result()
+            self.finished.emit(self._latest)
