@@ -142,7 +142,9 @@ def _spaced_rows(lines: list[str]) -> list[Row]:
     top = [_words(line) for line in lines[:LINES_LOOKED_AT]]
     first = next((at for at, words in enumerate(top) if _is_record(words, top[at + 1 :])), 0)
     above: list[Row] = [(line.strip(),) for line in lines[:first]]
-    if first and _are_headings(top[first - 1]):
+    if first > 1 and lines[first - 1] == '""' and len(top[first - 2]) > 1 and not is_heading(lines[first - 2]):
+        above[-1] = ()  # the empty row under a title
+    elif first and _are_headings(top[first - 1]):
         if {len(words) for words in top[first - 1 :] if words} == {len(top[first - 1])}:
             return [*above[:-1], *map(_words, lines[first - 1 :])]
         width = len(_phrases(top[first]))

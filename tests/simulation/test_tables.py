@@ -139,6 +139,7 @@ def test_a_workbook_gives_the_same_rewards(tmp_path, across):
         ("Reward probabilities\np\n0,41\n1", [0.41, 1]),
         ("Results of 2024\n\n0,31 0,21 0", [0.31, 0.21, 0]),
         ("arm,clicked\nCafé,1\nB,0\nCafe\u0301,0\nB,0", [0, 0.5]),
+        ('My trial\n""\n0.1\n0.9', [0.1, 0.9]),
         ("sep=;\n1;0,1\n2;0,9", [0.1, 0.9]),
     ],
 )
