@@ -17,6 +17,7 @@ from simulation.notation import one_line
 from simulation.parameters import Parameter, Values, check_table, count
 from simulation.plugins import register_sent
 from simulation.problems import PROBLEMS, Actions, Environment
+from simulation.rewards import TABLE_SUFFIXES
 
 FORMAT = 1
 MAX_LEARNERS = 4
@@ -63,6 +64,10 @@ class Entrant:
             if parameter.suited and parameter.name not in table and isinstance(environment, Actions):
                 chosen[parameter.name] = parameter.suited(Difficulty.of(environment.rewards), values)
         return cls(learner, {**values, **chosen}, tuple(chosen))
+
+    def as_given(self) -> Values:
+        """Without the rates that were chosen, so that they can follow the rewards."""
+        return {name: value for name, value in self.as_table().items() if name not in self.chosen}
 
     def describe_choice(self) -> str:
         if not self.chosen:
@@ -270,10 +275,21 @@ def locate(name: str | Path, folder: str = "scenarios") -> Path:
     return path
 
 
+def document_for_table(path: Path, read: Actions | None = None) -> Values:
+    """The scenario that a reward table stands for. `read` is its rewards, if it has been read already."""
+    environment = {"rewards": read or path.name}
+    return {"title": path.stem, "environment": environment, "learner": {"name": "hdpa"}, "view": {"speed": 10_000}}
+
+
+def read_document(path: Path) -> Values:
+    """Files that it names are relative to its folder."""
+    return document_for_table(path) if path.suffix.lower() in TABLE_SUFFIXES else read_toml(path)
+
+
 def load(name: str | Path) -> Scenario:
-    """Read a scenario from a path, or a bundled one by its name."""
+    """Read a scenario or a reward table from a path, or a bundled scenario by its name."""
     path = locate(name)
-    document = read_toml(path)
+    document = read_document(path)
     if "pages" in document or "recording" in document:
         kind = "lesson" if "pages" in document else "recording of one run"
         raise InputError(f"{path.name} is a {kind}. Open it in the window, and use File > Save the scenario alone.")

@@ -109,3 +109,21 @@ def test_the_simulation_imports_neither_the_window_nor_qt():
                 [each.name for each in node.names] if isinstance(node, ast.Import) else [getattr(node, "module", "")]
             )
             assert not {str(name).split(".")[0] for name in names} & {"gui", "PySide6", "pyqtgraph", "main"}, path
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["run"],
+        ["trace", "--steps", 2],
+        ["sweep", "--vary", "delta=0.01,0.1", "--runs", 2],
+        ["tune", "--runs", 5],
+        ["render", "-o", "a.svg"],
+    ],
+)
+def test_any_command_takes_a_reward_table(capsys, qapp, tmp_path, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "a.csv").write_text("arm,trials,successes\nA,10,2\nB,10,9\n")
+    output(capsys, *words, "data/a.csv")
+    assert load("data/a.csv").environment.rewards.tolist() == [[0.2, 0.9]]

@@ -20,6 +20,7 @@ from simulation.debugger.recording import Recording
 from simulation.documents import load_document
 from simulation.problems import Actions
 from simulation.rewards import TABLE_SUFFIXES
+from simulation.scenario import document_for_table
 from simulation.teaching.lesson import Lesson
 
 SEED_RANGE = 10_000
@@ -72,8 +73,7 @@ class Opening(QObject):
         return self.show(found, path)
 
     def _show_table(self, actions: Actions, path: Path) -> None:
-        document = {"title": path.stem, "environment": {"rewards": actions}, "learner": {"name": "hdpa"}}
-        self.show(Recording.parse({**document, "view": {"speed": 10_000}}, Path()), path)
+        self.show(Recording.parse(document_for_table(path, actions), path.parent), path)
 
     def show(self, found: Recording | Lesson, path: Path) -> bool:
         own_path = None if path.is_relative_to(ROOT) else path

@@ -12,10 +12,10 @@ from simulation.debugger.replay import Work
 from simulation.debugger.session import Bookmark, Session
 from simulation.debugger.snapshot import Frame
 from simulation.errors import InputError
-from simulation.files import read_toml, write_toml
+from simulation.files import write_toml
 from simulation.learners import LEARNERS
 from simulation.parameters import MAX_COUNT, MAX_DEPTH, Parameter, Values, check_table, count
-from simulation.scenario import MAX_LEARNERS, Scenario, locate, refuse_newer
+from simulation.scenario import MAX_LEARNERS, Scenario, locate, read_document, refuse_newer
 from simulation.version import __version__
 
 
@@ -176,4 +176,4 @@ def _parse_list(table: Values, key: str) -> tuple[Any, ...]:
 
 def load_recording(name: str | Path) -> Recording:
     path = locate(name)
-    return Recording.parse(read_toml(path), path.parent)
+    return Recording.parse(read_document(path), path.parent)
