@@ -21,12 +21,12 @@ class LearnerForm(QWidget):
         super().__init__()
         self.menu = widgets.combo("Rival" if is_rival else "Learner")
         self._about = widgets.label(role="note")
-        self._choice = widgets.label(role="note")
+        self.choice = widgets.label(role="note")
         self.form = Form()
         remove = widgets.named(QToolButton(), "Remove rival")
         remove.setText("✕")
         remove.setToolTip("Take this learner out of the race")
-        self._layout = widgets.column(widgets.row(self.menu, remove), self._about, self.form, self._choice, spacing=4)
+        self._layout = widgets.column(widgets.row(self.menu, remove), self._about, self.form, self.choice, spacing=4)
         self.setLayout(self._layout)
         self._about.setVisible(not is_rival)
         remove.setVisible(is_rival)
@@ -52,7 +52,7 @@ class LearnerForm(QWidget):
     def show_entrant(self, entrant: Entrant) -> None:
         """What the empty fields stand for."""
         self.form.show_defaults(entrant.values)
-        widgets.show_text(self._choice, entrant.describe_choice())
+        widgets.show_text(self.choice, entrant.describe_choice())
 
     def shared_values(self) -> Values:
         return {key: value for key, value in self.form.values().items() if key in SHARED_BETWEEN_LEARNERS}

@@ -61,14 +61,19 @@ class SetupPanel(QWidget):
                 self.actions_form.load(scenario.environment)
             else:
                 self.line_form.load(document["environment"])
-            self._set_learners([entrant.as_table() for entrant in scenario.entrants])
+            self._set_learners([entrant.as_given() for entrant in scenario.entrants])
             self.stop_form.set_values(document["stop"])
             self.seed_form.set_values(document)
         self.scenario = scenario
         self._report(None)
+        self._show_defaults(scenario)
         widgets.show_text(
             self.caution, "\n".join(dict.fromkeys(filter(None, (solo.caution for solo in scenario.solos()))))
         )
+
+    def _show_defaults(self, scenario: Scenario) -> None:
+        for form, entrant in zip(self.learner_forms, scenario.entrants, strict=True):
+            form.show_entrant(entrant)
 
     def _set_learners(self, tables: list[Values]) -> None:
         for form in self.learner_forms:
@@ -133,8 +138,7 @@ class SetupPanel(QWidget):
             self._report(error)
             return
         self._report(None)
-        for form, entrant in zip(self.learner_forms, scenario.entrants, strict=True):
-            form.form.show_defaults(entrant.values)
+        self._show_defaults(scenario)
         if not scenario.is_same_case(old):
             # The old title and its story may no longer be true.
             self.scenario = replace(scenario, speed=old.speed)
