@@ -12,8 +12,13 @@ from gui.controls.transport import Transport
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
 from gui.workbench import Workbench
+from simulation import InputError
 from simulation.debugger.breakpoints import KINDS, Breakpoint, possible_kinds
 from simulation.debugger.session import Session
+from simulation.parameters import Parameter
+from simulation.typed_numbers import typed_number
+
+BOUND = Parameter("value", "Value", None, "The probability to be crossed.")
 
 
 class Debugging(QObject):
@@ -136,8 +141,9 @@ class Debugging(QObject):
         menu.popup(at)
 
     def _ask_value(self, kind: str, node: int) -> None:
-        value, agreed = QInputDialog.getDouble(
-            self.bench, "Breakpoint", "Stop when it crosses:", 0.9, 0, 1, 6, step=0.05
-        )
-        if agreed:
-            self.add_breakpoint(Breakpoint(kind, node, value))
+        text, agreed = QInputDialog.getText(self.bench, "Breakpoint", "Stop when it crosses:", text="0.9")
+        try:
+            if agreed:
+                self.add_breakpoint(Breakpoint(kind, node, BOUND.check(typed_number(text, BOUND))))
+        except InputError as error:
+            self.bench.banner.complain(str(error))
