@@ -14,6 +14,9 @@ from resources import bundled
 from simulation.documents import load_document
 from simulation.learners import LEARNERS
 
+ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
+"""Each ends the program in good order, with unsaved work kept for recovery."""
+
 
 def command(arguments: Namespace) -> int:
     is_table = bool(arguments.file) and is_table_file(arguments.file)  # its preview opens over the usual first run
@@ -22,7 +25,8 @@ def command(arguments: Namespace) -> int:
     app = application()
     window = Window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Treewalk", "Treewalk"))
     app.aboutToQuit.connect(window.shut_down)
-    signal.signal(signal.SIGINT, lambda *_: app.exit(130))
+    for number in signal.valid_signals() & {getattr(signal, name, None) for name in ENDING_SIGNALS}:
+        signal.signal(number, lambda received, frame: app.exit(128 + received))
     heartbeat = QTimer(app, interval=200)  # Python sees a signal only while it runs
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
@@ -34,6 +38,7 @@ def command(arguments: Namespace) -> int:
     window.show()
     if is_table:
         window.opening.open(arguments.file)
+    window.recovery.offer()
     code = app.exec()
     window.settings.sync()
     exit_if_stuck(code)

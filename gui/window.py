@@ -1,5 +1,7 @@
 """The main window: it puts the parts together, and holds no behaviour of its own."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabWidget, QToolButton
@@ -19,6 +21,7 @@ from gui.controls.lessons import Lessons
 from gui.controls.opening import Opening
 from gui.controls.plugging import Plugging
 from gui.controls.predicting import Predicting
+from gui.controls.recovery import Recovery
 from gui.controls.transport import Transport
 from gui.controls.viewing import Viewing
 from gui.panels.setup import SetupPanel
@@ -48,6 +51,7 @@ class Window(QMainWindow):
         self.document = Document(self, self.simulator, self.banner, settings)
         self.lessons = Lessons(self.commands, self.document, self.bench)
         self.opening = Opening(self, self.document, self.commands, self.lessons)
+        self.recovery = Recovery(self, self.commands, self.document, Path(settings.fileName()).parent / "recovery")
         self.exporting = Exporting(self.commands, self.document, self.bench)
         self.dropping = Dropping(self, self.commands, self.opening, self.setup)
         self.plugging = Plugging(self.commands, self.document)
@@ -177,6 +181,7 @@ class Window(QMainWindow):
         self.banner.complain("The simulation has stopped.", message, offers)
 
     def shut_down(self) -> None:
+        self.recovery.stop(keep=True)
         self.opening.tables.cancel()
         self.exporting.cancel()
         self.plugging.stop()
@@ -186,6 +191,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.may_discard():
             self.arranging.remember()
+            self.recovery.stop(keep=False)
             self.shut_down()
         else:
             event.ignore()

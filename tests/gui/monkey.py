@@ -28,6 +28,7 @@ OPEN_DIALOGS = {
     "load_plugin",
     "keys",
     "about",
+    "recover",
 }
 TYPED = ("0.7", "0.01", "1", "0", "3", "6", "9", "0.2 0.8", "", "nan", "-1", "40", "<b>", "1e-5")
 
