@@ -75,7 +75,7 @@ def _outcome_columns(ensemble: Ensemble, outcomes: Records) -> list[Records]:
     on_line = isinstance(ensemble.scenario.environment, Line)
 
     def where(applies: Any, name: str) -> Records:
-        return np.where(applies, outcomes[name], None)  # type: ignore[call-overload]
+        return np.where(applies, outcomes[name], None)
 
     return [
         outcomes["seed"],

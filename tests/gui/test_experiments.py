@@ -33,7 +33,7 @@ def run(ui, name, tab, **values):
 
 def test_clicking_the_run_that_went_wrong_opens_it_in_the_debugger(ui):
     mode = run(ui, "hdpa-16", 0).mode
-    assert "99.9% right" in mode.table.text()
+    assert "99.90% right" in mode.table.text()
     assert all(
         ui.count(plot, LIGHT.weight) > 100 for plot in (mode.mean, mode.histogram, mode.cumulative, mode.scatter)
     )
