@@ -76,6 +76,6 @@ def _word_values(word: str, parameter: Parameter, is_alone: bool) -> list[object
     if not all(_is_allowed(each, parameter) for each in several) or (starts_with_zero and not is_alone):
         return [one]
     # 100,200 is the usual way to write a list, but 2,500 and 0,1 are as likely to be one number.
-    if is_alone and not starts_with_zero and not re.fullmatch(r"\d,\d{3}", word):
+    if is_alone and not starts_with_zero and not re.fullmatch(r"\d{1,2},\d{3}", word):
         return several
     return [_unclear(word, number_text(one), f"the list {', '.join(parts)}")]

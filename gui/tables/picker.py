@@ -14,6 +14,7 @@ LABELS = {
     "penalty": "Penalty",
     "trials": "Trials",
     "successes": "Successes",
+    "failures": "Failures",
     "percent": "A plain 1 means",
 }
 SCALES = {"what the heading says": None, "100%": False, "1%": True}
@@ -62,7 +63,8 @@ class ColumnPicker(QWidget):
 
     def _picked(self, key: str) -> None:
         """The rewards come in one way, so picking one way clears the others."""
-        if any(key in way for way in WAYS):
-            for other in set().union(*(way for way in WAYS if key not in way)):
+        if ways := [way for way in WAYS if key in way]:
+            kept = max(ways, key=lambda way: len(way & self.columns().keys()))
+            for other in set().union(*WAYS) - kept:
                 self.menus[other].setCurrentIndex(0)
         self.edited.emit()

@@ -19,6 +19,7 @@ from simulation.scenario import Scenario, load
 
 def scenario_of(arguments: Namespace) -> Scenario:
     scenario = load(arguments.file)
+    remark("\n".join(getattr(scenario.environment, "readings", ())))
     for solo in scenario.solos():
         remark(solo.caution)
     return scenario if arguments.seed is None else scenario.with_seed(arguments.seed)

@@ -38,6 +38,8 @@ class Actions:
     schedule: Schedule
     recipe: Values | None
     """The keys that make these rewards again, if they are bundled or random."""
+    readings: tuple[str, ...] = ()
+    """For each file that the rewards came from, how it was read."""
 
     @classmethod
     def parse(cls, table: Values, folder: Path) -> "Actions":
@@ -51,15 +53,15 @@ class Actions:
         sources = given if switches else [given]
         if "columns" in table and not any(map(_is_file, sources)):
             raise InputError("environment.columns is only for rewards that come from a file.", "columns")
-        lists: list[tuple[Floats, tuple[str, ...]]] = []
+        lists: list[Reading] = []
         for era, source in enumerate(sources):
             lists.append(_read_source(source, era, values, folder, table.get("columns")))
-            if len(lists[0][0]) * len(sources) > MAX_REWARDS:
+            if len(lists[0].rewards) * len(sources) > MAX_REWARDS:
                 raise InputError(f"environment.rewards may hold {MAX_REWARDS:,} numbers over all its lists.", "rewards")
-        if len({len(rewards) for rewards, _ in lists}) > 1:
+        if len({len(each.rewards) for each in lists}) > 1:
             raise InputError("environment.rewards: every list must have the same number of actions.", "rewards")
-        rewards = np.array([rewards for rewards, _ in lists])
-        names = table.get("names", list(lists[0][1]))
+        rewards = np.array([each.rewards for each in lists])
+        names = table.get("names", list(lists[0].names))
         is_text = isinstance(names, list) and all(isinstance(name, str) for name in names)
         if not is_text or len(names) not in (0, rewards.shape[1]):
             raise InputError(f"environment.names must be a list of {rewards.shape[1]} texts.", "names")
@@ -70,6 +72,7 @@ class Actions:
             tuple(map(one_line, names)),
             Schedule.parse(values, len(lists), "lists of rewards"),
             recipe if made else None,
+            tuple(f"{source}: {each.words}" for source, each in zip(sources, lists, strict=True) if _is_file(source)),
         )
 
     @classmethod
@@ -127,31 +130,27 @@ def _require_enough(wanted: int | None, given: int) -> None:
         raise InputError(f"environment.actions is {wanted}, but only {given} rewards are given.", "actions")
 
 
-def _read_source(
-    source: object, era: int, values: Values, folder: Path, columns: object
-) -> tuple[Floats, tuple[str, ...]]:
+def _read_source(source: object, era: int, values: Values, folder: Path, columns: object) -> Reading:
     wanted = values["actions"]
-    names: tuple[str, ...] = ()
     if source == RANDOM:
         if wanted is None:
             raise InputError(f"environment.actions is needed for random rewards: {ACTIONS.allowed}.", "actions")
-        return uniforms(values["rewards_seed"] + era, REWARDS_STREAM, wanted), names
-    if isinstance(source, str):
-        if _is_file(source):
-            reading = read_reward_file(folder / source, columns)
-        else:
-            reading = read_reward_file(bundled("rewards")[source])
-        rewards, names = reading.rewards, reading.names
+        return Reading(uniforms(values["rewards_seed"] + era, REWARDS_STREAM, wanted))
+    if isinstance(source, str) and _is_file(source):
+        reading = read_reward_file(folder / source, columns)
+    elif isinstance(source, str):
+        reading = read_reward_file(bundled("rewards")[source])
     elif isinstance(source, list):
-        rewards = np.array([_check_reward(value, action) for action, value in enumerate(source[: MAX_ACTIONS + 1], 1)])
+        listed = enumerate(source[: MAX_ACTIONS + 1], 1)
+        reading = Reading(np.array([_check_reward(value, action) for action, value in listed]))
     else:
         raise InputError("environment.rewards must be a list of numbers, a file name, or 'random'.", "rewards")
-    _require_enough(wanted, len(rewards))
-    rewards = rewards[:wanted]
+    _require_enough(wanted, len(reading.rewards))
+    rewards = reading.rewards[:wanted]
     if not 2 <= len(rewards) <= MAX_ACTIONS:
         found = "more" if len(rewards) > MAX_ACTIONS else len(rewards)
         raise InputError(f"environment.rewards must list 2 to {MAX_ACTIONS:,} actions, not {found}.", "rewards")
-    return rewards, names[:wanted]
+    return replace(reading, rewards=rewards, names=reading.names[:wanted])
 
 
 def _check_reward(value: object, action: int) -> float:

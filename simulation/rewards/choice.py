@@ -9,8 +9,8 @@ from simulation.errors import InputError, refuse_unknown_keys
 from simulation.parameters import Values
 from simulation.rewards.table import Column, Table
 
-COLUMN_KEYS = ("name", "reward", "penalty", "trials", "successes")
-WAYS = ({"reward"}, {"penalty"}, {"trials", "successes"})
+COLUMN_KEYS = ("name", "reward", "penalty", "trials", "successes", "failures")
+WAYS = ({"reward"}, {"penalty"}, {"trials", "successes"}, {"trials", "failures"}, {"successes", "failures"})
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Choice:
     penalty: Column | None = None
     trials: Column | None = None
     successes: Column | None = None
+    failures: Column | None = None
     actions: tuple[Column, ...] = ()
     """A column of outcomes for each action. Its key is `reward`, with a list."""
     percent: bool | None = None
@@ -27,8 +28,12 @@ class Choice:
 
     @property
     def values(self) -> Column:
-        column = self.reward or self.penalty or self.successes
+        column = self.reward or self.penalty or self.successes or self.failures
         return column or self.actions[0]
+
+    @property
+    def is_counts(self) -> bool:
+        return bool(self.successes or self.failures)
 
     def as_keys(self, table: Table) -> Values:
         if self.actions:
@@ -47,7 +52,9 @@ def check_keys(columns: object) -> Values:
         raise InputError('environment.columns must be a table, such as { name = "Arm", reward = "Rate" }.', "columns")
     refuse_unknown_keys(columns, (*COLUMN_KEYS, "percent"), "environment.columns")
     if not any(columns.keys() - {"name", "percent"} <= way for way in WAYS):
-        raise InputError("environment.columns takes one of reward, penalty, or trials with successes.", "columns")
+        raise InputError(
+            "environment.columns takes one of reward and penalty, or two of trials, successes and failures.", "columns"
+        )
     if not isinstance(columns.get("percent", False), bool):
         raise InputError("environment.columns.percent must be true or false.", "columns")
     return dict(columns)

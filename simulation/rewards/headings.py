@@ -27,17 +27,18 @@ BESIDE_NAMES = _set("id no number row test ab experiment chosen selected")
 TRIALS = _set("trials visitors visits users sessions impressions views pulls plays attempts tries samples sent")
 TRIALS |= _set("patients participants recipients exposures observations total count size")
 SUCCESSES = _set("reward rewards rewarded success successes conversion conversions converted conv click clicks")
-SUCCESSES |= _set("clicked win wins won hits purchases purchased orders signups responders cured outcome")
+SUCCESSES |= _set("clicked win wins won hits purchases purchased orders signups responders cured recovered outcome")
 CHANCES = _set("probability probabilities prob probs chance chances rate rates ratio ctr cvr cr")
 PERCENT = _set("% percent percentage pct")
 PLAIN = _set("value values mean average avg score true expected estimated observed of in the")
-PENALTIES = _set("penalty penalties failure failures fail failed")
+PENALTIES = _set("penalty penalties penalised penalized failure failures fail fails failed")
 # The field writes c for the chance of a penalty, and β = 0 for a reward.
-MAYBE_PENALTIES = _set("loss losses error errors cost risk regret churn bounce mortality death miss misses defect")
-MAYBE_PENALTIES |= _set("unsubscribe dropout beta β non not")
+MAYBE_PENALTIES = _set("loss losses lost error errors cost risk regret mortality died dead miss misses missed")
+MAYBE_PENALTIES |= _set("death deaths churn churned bounce bounces bounced defect defects defective dropout dropouts")
+MAYBE_PENALTIES |= _set("unsubscribe unsubscribed beta β non not never didn doesn without")
 STATISTICS = _set("best beat beating baseline lift uplift improvement difference diff change ci interval lower upper")
 STATISTICS |= _set("low high std stdev sd se sem stderr standard deviation variance var confidence significance")
-STATISTICS |= _set("pvalue share weight allocation traffic propensity margin")
+STATISTICS |= _set("pvalue share weight allocation traffic propensity margin days hours minutes seconds")
 SYMBOLS = {"p": Role.CHANCE, "d": Role.CHANCE, "c": Role.MAYBE_PENALTY, "n": Role.TRIALS}
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,9 @@ from simulation.rewards.cells import Cells, file_cells, text_cells
 from simulation.rewards.choice import Choice, check_keys, find_columns, is_complete
 from simulation.rewards.layout import lay_out
 from simulation.rewards.numbers import last_place
-from simulation.rewards.shapes import SHAPES, Candidate, Evidence, in_percent, scales, shape_of
+from simulation.rewards.shapes import SHAPES, Candidate, Evidence, counts_of, in_percent, scales, shape_of
 from simulation.rewards.table import Table
-from simulation.rewards.values import refuse_summaries
+from simulation.rewards.values import refuse_summaries, refuse_sums
 from simulation.tree import Floats
 
 MAX_ACTIONS = 2**MAX_DEPTH
@@ -26,10 +26,10 @@ MOST_OFFERED = 12
 @dataclass(frozen=True, eq=False)
 class Reading:
     rewards: Floats
-    names: tuple[str, ...]
-    columns: Values
+    names: tuple[str, ...] = ()
+    columns: Values = field(default_factory=dict)
     """The `columns` key that asks for this reading."""
-    words: str
+    words: str = ""
 
 
 class AmbiguousTable(InputError):
@@ -64,8 +64,12 @@ def read_reward_file(path: Path, columns: object = None) -> Reading:
 
 
 def read_reward_text(text: str, source: str, actions: Collection[str] = ()) -> Reading:
-    """`actions` are names that are known to be those of actions, even if they look like a summary."""
-    return read_table(lay_out(text_cells(text, source)), {}, actions)
+    """`actions` are names that are known to be those of actions, even if they repeat or look like a summary."""
+    reading = read_table(table := lay_out(text_cells(text, source)), {}, actions)
+    if len(reading.names) < len(table.records) == len(actions):  # the same actions as before, and no log of them
+        reading = read_table(table, {**reading.columns, "name": False}, actions)
+        return replace(reading, names=tuple(table.names.cells) if table.names else ())
+    return reading
 
 
 def _read_cells(cells: Cells, keys: Values) -> Reading:
@@ -87,8 +91,8 @@ def read_table(table: Table, keys: Values, actions: Collection[str] = ()) -> Rea
     fitting = _asked_for(table, fields) if is_complete(keys) else _narrowed(candidates(table), fields)
     if len(table.records) < 2:
         raise table.error("needs at least two actions")
-    if not fitting and fields.keys() & {"trials", "successes"}:
-        raise InputError("Counts need both trials and successes.", "columns")
+    if not fitting and fields.keys() & {"trials", "successes", "failures"}:
+        raise InputError("Counts need two of trials, successes and failures.", "columns")
     if not fitting:
         raise _nothing_fits(table)
     best = [each for each in fitting if each.evidence == fitting[0].evidence]
@@ -98,8 +102,10 @@ def read_table(table: Table, keys: Values, actions: Collection[str] = ()) -> Rea
     if any(first.choice.values is other.choice.values for other in others):
         raise AmbiguousTable(table, best)
     reading = _read(table, first.choice, actions)
+    if first.choice.is_counts and not is_complete(keys):
+        refuse_sums(table, *counts_of(table, first.choice))
     try:
-        is_only_one = _agree(table, reading, bool(first.choice.trials), [other.choice for other in others])
+        is_only_one = _agree(table, reading, first.choice.is_counts, [other.choice for other in others])
     except InputError as error:
         raise AmbiguousTable(table, best, str(error)) from error
     if not is_only_one:
@@ -175,7 +181,7 @@ def _repeats(table: Table, choice: Choice, exact: Reading, may_be_rounded: bool)
     if names != exact.names or len(rewards) != len(exact.rewards):
         return False
     rounding = 0.0
-    if may_be_rounded and not choice.trials and not choice.values.has_outcomes:
+    if may_be_rounded and not choice.is_counts and not choice.values.has_outcomes:
         # Zeros at the end are often left out, so the longest cell shows the precision.
         unit = "%" if in_percent(choice) else ""
         rounding = min(last_place(cell if "%" in cell else cell + unit) for cell in choice.values.sample) / 2

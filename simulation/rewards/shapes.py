@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from itertools import permutations, product
+from itertools import combinations, pairwise, permutations, product
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,13 @@ from simulation.tree import Floats
 
 Rewards = tuple[Floats, tuple[str, ...]]
 MOST_PAIRED = 6
+COUNT_ROLES = {
+    "trials": (Role.TRIALS, Role.UNKNOWN),
+    "successes": (Role.SUCCESS, Role.UNKNOWN),
+    "failures": (Role.PENALTY, Role.MAYBE_PENALTY, Role.UNKNOWN),
+}
+"""The headings that each count may have. The first leaves no doubt."""
+COUNTED = {role for roles in COUNT_ROLES.values() for role in roles}
 
 
 class Evidence(IntEnum):
@@ -66,7 +74,7 @@ class ColumnForEachAction(Shape):
         has_other_values = any(column.has_values and not column.has_counts for column in others)
         may_be_penalties = any(_may_be_penalty(table, column) for column in actions if len(column.heading) != 1)
         is_plain = are_alike and not (may_be_log or has_other_values or may_be_penalties)
-        is_sure = is_plain and all(column.heading for column in actions)
+        is_sure = is_plain and _are_a_series([column.heading for column in actions])
         yield Candidate(Choice(actions=actions), Evidence.HEADINGS if is_sure else Evidence.NONE)
 
     def reads(self, choice: Choice) -> bool:
@@ -89,33 +97,31 @@ class ColumnForEachAction(Shape):
 
 
 class Counts(Shape):
+    """Any two of trials, successes and failures."""
+
     def candidates(self, table: Table) -> Iterator[Candidate]:
-        whole = [
-            column
-            for column in table.values
-            if column.role in (Role.TRIALS, Role.SUCCESS, Role.UNKNOWN) and column.has_counts
-        ]
+        whole = [column for column in table.values if column.role in COUNTED and column.has_counts]
         whole.sort(key=lambda column: column.role is Role.UNKNOWN)
-        for trials, successes in permutations(whole[:MOST_PAIRED], 2):
-            if (trials.role, successes.role) == (Role.TRIALS, Role.SUCCESS):
-                evidence = Evidence.HEADINGS
-            elif trials.role is not Role.SUCCESS and successes.role is not Role.TRIALS and _exceeds(trials, successes):
-                evidence = Evidence.NONE
-            else:
-                continue
-            choice = Choice(table.names, trials=trials, successes=successes)
-            yield Candidate(choice, evidence)
-            if table.names and table.names.repeats:
-                yield Candidate(replace(choice, name=None), evidence)
+        for first, second in permutations(whole[:MOST_PAIRED], 2):
+            for first_key, second_key in combinations(COUNT_ROLES, 2):
+                roles = (first.role, second.role)
+                are_possible = first.role in COUNT_ROLES[first_key] and second.role in COUNT_ROLES[second_key]
+                is_headed = roles == (COUNT_ROLES[first_key][0], COUNT_ROLES[second_key][0])
+                is_likely = _exceeds(first, second) if first_key == "trials" else Role.UNKNOWN not in roles
+                is_needless = first_key != "trials" and any(each.role is Role.TRIALS for each in whole)
+                if is_needless or not (is_headed or (are_possible and is_likely)):
+                    continue
+                evidence = Evidence.HEADINGS if is_headed else Evidence.NONE
+                pair: dict[str, Any] = {first_key: first, second_key: second}
+                yield Candidate(Choice(table.names, **pair), evidence)
+                if table.names and table.names.repeats:
+                    yield Candidate(Choice(**pair), evidence)
 
     def reads(self, choice: Choice) -> bool:
-        return choice.trials is not None
+        return choice.is_counts
 
     def read(self, table: Table, choice: Choice) -> Rewards:
-        assert choice.trials
-        trials, successes = values.counts(table, choice.trials, choice.values)
-        if len(trials) > 2 and all(0 < each[-1] == each[:-1].sum() for each in (trials, successes)):
-            raise table.error("it is the sum of the others, and looks like a summary. Remove it, or move it up", -1)
+        trials, successes = counts_of(table, choice)
         if choice.name and choice.name.repeats:
             return _shares_by_name(table, choice.name, trials, successes)
         if not trials.all():
@@ -123,13 +129,24 @@ class Counts(Shape):
         return successes / trials, _names(choice)
 
     def describe(self, table: Table, choice: Choice) -> str:
-        assert choice.trials
-        share = f"chance of a reward is {table.label(choice.values)} divided by {table.label(choice.trials)}"
+        counted = table.label(choice.values)
+        total = table.label(choice.trials) if choice.trials else f"its sum with {table.label(choice.failures)}"  # type: ignore[arg-type]
+        share = f"chance of a {'reward' if choice.successes else 'penalty'} is {counted} divided by {total}"
         if choice.name and choice.name.repeats:
             return (
                 f"The {table.record_word}s with the same {table.label(choice.name)} add up to an action. Its {share}."
             )
         return f"{_each_record(table, choice)} Its {share}."
+
+
+def counts_of(table: Table, choice: Choice) -> tuple[Floats, Floats]:
+    """Trials and successes."""
+    if choice.trials:
+        trials, counted = values.counts(table, choice.trials, choice.values)
+        return trials, counted if choice.successes else trials - counted
+    assert choice.failures
+    successes = values.whole_numbers(table, choice.values, "number of successes")
+    return successes + values.whole_numbers(table, choice.failures, "number of failures"), successes
 
 
 class TrialLog(Shape):
@@ -146,14 +163,15 @@ class TrialLog(Shape):
             if name is result:
                 continue
             is_headed = result.role in (Role.SUCCESS, Role.CHANCE, Role.PENALTY)
+            is_strange = bool(result.heading) and result.role is Role.UNKNOWN
             is_any_number = name.has_values and name.role is not Role.NAME
-            if has_own_names or has_trials or is_any_number or (has_chances and not is_headed):
+            if has_own_names or has_trials or is_any_number or is_strange or (has_chances and not is_headed):
                 evidence = Evidence.NONE
             else:
                 evidence = Evidence.HEADINGS if is_headed and name.role is Role.NAME else Evidence.CELLS
             if result.role is not Role.PENALTY:
                 yield Candidate(Choice(name, reward=result), evidence)
-            if _may_be_penalty(table, result):
+            if _may_be_penalty(table, result) or is_strange:
                 yield Candidate(Choice(name, penalty=result), evidence)
 
     def reads(self, choice: Choice) -> bool:
@@ -223,9 +241,13 @@ def in_percent(choice: Choice) -> bool:
 
 
 def scales(table: Table, choice: Choice) -> list[Choice]:
-    """A workbook holds 12% as 0.12, so small numbers under a heading with % may be chances already."""
+    """A workbook holds 12% as 0.12, so small numbers under a heading with % may be chances already.
+
+    A title with % may be about the numbers, or about anything else.
+    """
     column = choice.values
-    if choice.percent is None and table.cells.is_workbook and in_percent(choice) and not choice.trials:
+    is_open = table.cells.is_workbook if in_percent(choice) else any(map(says_percent, table.titles))
+    if choice.percent is None and is_open and not choice.is_counts:
         numbers = [number(cell) or 0 for cell in column.distinct if "%" not in cell]
         if numbers and max(numbers) <= 1:
             return [replace(choice, percent=False), replace(choice, percent=True)]
@@ -247,7 +269,8 @@ def _as_chances(table: Table, choice: Choice) -> Iterator[Candidate]:
         evidence = Evidence.HEADED_REWARD
     if column.has_outcomes and choice.name and choice.name.repeats:
         choice = replace(choice, name=None)  # with those names it would be a log
-    may_count = column.role is Role.TRIALS or (has_trials and column.role is not Role.CHANCE)
+    has_successes = any(other.role is Role.SUCCESS and other is not column for other in table.values)
+    may_count = column.role is Role.TRIALS or ((has_trials or has_successes) and column.role is not Role.CHANCE)
     if may_count and column.has_counts and not column.has_outcomes and not in_percent(choice):
         return
     if column.has_chances or in_percent(choice) or "%" in "".join(column.sample) or not column.has_values:
@@ -259,6 +282,13 @@ def _as_chances(table: Table, choice: Choice) -> Iterator[Candidate]:
             yield Candidate(replace(choice, percent=True), min(evidence, Evidence.HEADINGS), doubt)
         else:
             yield Candidate(choice, min(evidence, Evidence.CELLS))  # reading it names the bad cell
+
+
+def _are_a_series(headings: list[str]) -> bool:
+    """As in 'Ad 1, Ad 2' or 'A, B'. Columns of 0 and 1 with other headings may be a log's action and outcome."""
+    if all(len(heading) == 1 for heading in headings):
+        return all(ord(later) == ord(earlier) + 1 for earlier, later in pairwise(headings))
+    return all(headings) and len({re.sub(r"\d+|(?<![^\W_])\w$|[A-Z]$", "", heading) for heading in headings}) == 1
 
 
 def _has_repeated_names(table: Table) -> bool:

@@ -12,7 +12,7 @@ from simulation.rewards.table import Column, Table
 from simulation.tree import Floats
 
 _SUMMARY = re.compile(
-    r"\W*(((grand|sub|overall)\W?)?totals?|sum|mean|average|avg|median|max|min|overall|all|gesamt|summe)\W*(\(.*\))?",
+    r"\W*(((grand|sub|overall)\W?)?totals?(\s.*)?|all\s\w+s|sum|mean|average|avg|median|max|min|overall|all|gesamt|summe)\W*(\(.*\))?",
     re.IGNORECASE,
 )
 
@@ -50,7 +50,7 @@ def counts(table: Table, trials: Column, successes: Column) -> tuple[Floats, Flo
     if not possible:
         tried, won = pairs[0]
         at = int(np.argmax(won > tried))
-        raise table.error(f"{won[at]:,.0f} successes are more than the {tried[at]:,.0f} trials", at)
+        raise table.error(f"{won[at]:,.0f} is more than the {tried[at]:,.0f} trials", at)
     tried, won = possible[0]
     for other_tried, other_won in possible[1:]:
         if (won * other_tried != other_won * tried).any():
@@ -59,8 +59,12 @@ def counts(table: Table, trials: Column, successes: Column) -> tuple[Floats, Flo
     return tried, won
 
 
+def whole_numbers(table: Table, column: Column, what: str) -> Floats:
+    return _read(table, column.cells, count, what, "a whole number from 0 up")
+
+
 def _meanings(table: Table, column: Column, what: str) -> list[Floats]:
-    with_thousands = _read(table, column.cells, count, what, "a whole number from 0 up")
+    with_thousands = whole_numbers(table, column, what)
     if not all(re.fullmatch(r"\d+[.,]000", cell) for cell in column.cells):
         return [with_thousands]
     with_decimals = _read(table, column.cells, decimal, what, "a number")
@@ -76,3 +80,10 @@ def refuse_summaries(table: Table, names: Column | None, actions: Collection[str
     labels = names or table.index
     if labels and labels.cells.count("") == 1 and not labels.cells[-1] and "" not in actions:
         raise table.error("it alone has no name, and looks like a summary. Remove it, or name it", -1)
+
+
+def refuse_sums(table: Table, trials: Floats, successes: Floats) -> None:
+    for at in (-1, 0):
+        if len(trials) > 2 and all(0 < 2 * each[at] == each.sum() for each in (trials, successes)):
+            advice = "Remove it, or name the columns to keep it"
+            raise table.error(f"it is the sum of the others, and looks like a summary. {advice}", at)

@@ -167,11 +167,10 @@ def test_rewards_as_people_type_them(text, rewards):
         ("name,reward\nA,0.1\nB,0.2\nname,reward\nC,0.3", "row 4: 'reward' is not a number"),
         ("name,reward\nA,0.1\nB,0.3\n,0.2", "row 4: it alone has no name"),
         ("name,reward,other\nA,,0.1\nB,,0.2", "row 2: the reward is missing"),
-        ("arm,trials,successes\nA,10,1\nB,10,11", "row 3: 11 successes are more than the 10 trials"),
+        ("arm,trials,successes\nA,10,1\nB,10,11", "row 3: 11 is more than the 10 trials"),
         ("arm,trials,successes\nA,10,1\nB,0,0", "row 3: there are no trials"),
         ("arm,trials,successes\nA,10,1\nB,20,3\nYhteensä,30,4", "row 4: it is the sum of the others"),
         ("arm,trials,successes\nA,500.000,1\nB,400.000,3", "'500.000' may mean 500 or 500000"),
-        ("arm,successes,failures\nA,10,90\nB,20,80", "gives no rewards"),
         ("arm,clicked\nA,1\nB,0\n,1\nA,0", "row 4: the action's name is missing"),
         ("arm,clicked\nA,1\nB,0\nB,?\nA,0", "row 4: '?' is not 0 or 1"),
         ("A,B\n1,0\n,1\n0,1", "row 3: the outcome is missing"),
@@ -231,8 +230,8 @@ def test_a_workbook_that_hides_its_percent_signs_asks_for_the_scale(name):
         ("0.1,0.2\n0.3,0.4\n0.5,0.6", [[0.1, 0.3, 0.5], [0.2, 0.4, 0.6]]),
         ("arm,trials,successes,rate\nA,10,1,0.3\nB,10,2,0.2", [[0.1, 0.2], [0.3, 0.2]]),
         ("ad,views,clicks,orders\nA,10,5,2\nB,10,4,3", [[0.5, 0.4], [0.2, 0.3]]),
-        ("arm,Besucher,Käufe\nA,10,2\nB,20,5", [[0.2, 0.25]]),
-        ("A,40,1\nB,35,0\nC,50,1", [[0.025, 0, 0.02], [1, 0, 1]]),
+        ("arm,Besucher,Käufe\nA,10,2\nB,20,5", [[0.2, 0.25], [0.8, 0.75]]),
+        ("A,40,1\nB,35,0\nC,50,1", [[0.025, 0, 0.02], [0.975, 1, 0.98], [1, 0, 1]]),
         ("arm,trials,reward\nA,40,1\nB,35,0\nC,50,1", [[0.025, 0, 0.02], [1, 0, 1]]),
         ("action,c\n1,0.7\n2,0.2", [[0.7, 0.2], [0.3, 0.8]]),
         ("arm,error rate\nA,0.7\nB,0.2", [[0.7, 0.2], [0.3, 0.8]]),
@@ -261,7 +260,7 @@ def test_an_ambiguous_table_offers_lines_that_settle_it(tmp_path, text, offered)
     st.randoms(use_true_random=False),
 )
 def test_the_same_trials_give_the_same_rewards_in_every_shape(results, shape, separator, across, random):
-    names = ["North", "South", "Tower", "West"][: len(results)]
+    names = ["Ad 1", "Ad 2", "Ad 3", "Ad 4"][: len(results)]
     outcomes = {name: [1] * won + [0] * lost for name, (won, lost) in zip(names, results, strict=True)}
     if shape == "counts":
         rows = [("arm", "trials", "successes"), *((name, len(each), sum(each)) for name, each in outcomes.items())]
@@ -329,8 +328,8 @@ def test_columns_may_name_rows(tmp_path):
         ({"rewards": "visitors"}, "Did you mean 'reward'"),
         ({"reward": 2, "trials": 3}, "takes one of"),
         ({"trials": 2, "successes": 2}, "chosen twice"),
-        ({"trials": 3, "successes": 2}, "row 2: 1,000 successes are more than the 120 trials"),
-        ({"trials": 1}, "need both"),
+        ({"trials": 3, "successes": 2}, "row 2: 1,000 is more than the 120 trials"),
+        ({"trials": 1}, "need two of"),
         ({"percent": "yes"}, "true or false"),
     ],
 )
@@ -342,3 +341,46 @@ def test_bad_columns_are_refused_with_the_cause(columns, words):
 def test_columns_without_a_file_are_refused():
     with pytest.raises(InputError, match="only for rewards that come from a file"):
         on_actions("hdpa", {"rewards": "E1", "columns": {"reward": 1}})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "arm,fails\nA,0.1\nB,0.3",
+        "machine,trials,failures\nA,100,10\nB,100,30",
+        "arm,successes,failures\nA,90,10\nB,7,3",
+        "arm,trials,successes,failures\nA,100,90,10\nB,10,7,3",
+    ],
+)
+def test_failures_count_against_an_action(text):
+    assert read_reward_text(text, "t").rewards.tolist() == [0.9, 0.7]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("drug,patients,deaths\nA,100,10\nB,100,30", 'failures = "deaths"'),
+        ("arm,wins,losses\nA,9,1\nB,7,3", 'successes = "wins", failures = "losses"'),
+        ("variant,visitors,didn't click\nA,100,10\nB,100,30", "failures = "),
+        ("drug,relapsed\nA,0\nB,1\nA,1\nB,1", 'penalty = "relapsed"'),
+        ("id,treated,healed\n1,0,0\n2,1,1\n3,0,1\n4,1,1", 'name = "treated", reward = "healed"'),
+        ("A,Y\n0,0\n1,1\n0,1\n1,1", "several ways"),
+        ("Click rates in %\n\nvariant,rate\nA,0.3\nB,0.5", "percent = true"),
+        ("variant,visitors,conversions\nBoth,300,60\nA,100,10\nB,200,50", "row 2: it is the sum"),
+        ("variant,rate\nA,0.1\nB,0.3\nAll variants,0.2", "looks like a summary"),
+    ],
+)
+def test_what_could_mean_the_opposite_is_asked_about(text, words):
+    with pytest.raises(InputError) as refusal:
+        read_reward_text(text, "t")
+    assert words in str(refusal.value)
+
+
+def test_named_columns_keep_a_row_that_happens_to_be_a_sum(tmp_path):
+    (tmp_path / "a.csv").write_text("arm,n,wins\nA,100,10\nB,100,10\nC,200,20")
+    assert len(read_reward_file(tmp_path / "a.csv", {"trials": "n", "successes": "wins"}).rewards) == 3
+
+
+def test_typed_actions_that_share_a_name_stay_apart():
+    reading = read_reward_text("name;reward\na;1\na;0\nb;1", "t", ("a", "a", "b"))
+    assert (reading.rewards.tolist(), reading.names) == ([1, 0, 1], ("a", "a", "b"))
