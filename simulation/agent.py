@@ -56,7 +56,8 @@ class Agent:
         document = {"environment": unused, "learner": {"name": learner, **values}, "seed": seed}
         self._run = Run(Scenario.parse(document), track_time=False)
         self._is_honest: bool = HONEST.check(honest)
-        self._stands_still = declared.for_fixed_problem.items() <= values.items()
+        stands_still = declared.for_fixed_problem.items() <= values.items()
+        self._checks_the_ends = declared.holds_belief and self._is_honest and stands_still
         self._evidence = Evidence(self._run.scenario.depth)
         self._trials: Counter[int] = Counter()
         self._rewards: Counter[int] = Counter()
@@ -71,11 +72,19 @@ class Agent:
 
     def ask(self) -> Any:
         """The action to try, or the point to ask about. It stays the same until `tell` is called."""
+        if self._question is None and (end := self._end_to_check()) is not None:
+            self._question = end
         while self._question is None:
             self._question = linking.kernel(ask_once, self._run.learner)(self._run.machine)
             if not self._is_line and self._question >= len(self._actions):
                 self._learn(0)  # padding is always penalised
         return self._scaled(self._question) if self._is_line else self._actions[self._question]
+
+    def _end_to_check(self) -> float | None:
+        """Near a smooth threshold, answers are coin flips. Only a few from far away tell that from no target at all."""
+        root = math.isqrt(self.queries + 1)
+        is_due = root > 1 and root**2 == self.queries + 1
+        return float(root % 2) if is_due and self._checks_the_ends else None
 
     def tell(self, answer: bool) -> None:
         """True for a reward, or for 'the target is at or above that point'."""
@@ -83,6 +92,7 @@ class Agent:
             raise InputError("There is no question to answer. Call ask() first.")
         if not isinstance(answer, int | float | np.generic) or answer not in (0, 1):
             raise InputError(f"The answer must be True or False, not {answer!r}.")
+        was_a_check = self._end_to_check() is not None
         self.queries += 1
         told = int(answer)
         if self._is_line:
@@ -93,7 +103,10 @@ class Agent:
         else:
             self._trials[self._question] += 1
             self._rewards[self._question] += told
-        self._learn(told)
+        if was_a_check:
+            self._question = None
+        else:
+            self._learn(told)
 
     def _learn(self, answer: int) -> None:
         events = linking.kernel(tell_once, self._run.learner)(self._run.machine, answer)
@@ -121,7 +134,7 @@ class Agent:
         """On the line: a 95% interval for the target, or None if the learner holds no belief."""
         if not self._run.learner.holds_belief:
             return None
-        if self._is_honest and self._stands_still:
+        if self._checks_the_ends:
             low, high = self._evidence.interval()
         else:
             low, high = central_interval(self._run.leaves()["value"])
@@ -141,6 +154,8 @@ class Agent:
                     f"The answers put the target at or {side} {self._scaled(end):g}, the end of the range. "
                     "Widen `between`, and check that True means 'the target is at or above this point'."
                 )
+        if self._checks_the_ends and self._evidence.looks_like_noise():
+            return "So far the answers look like coin flips, wherever it asks. There may be no target to find."
         return None
 
     def _doubt_about_actions(self) -> str | None:

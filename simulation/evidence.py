@@ -12,6 +12,8 @@ FINEST_DEPTH = 11
 # which answers turn from Right to Left; truthfulness is the chance of a true answer far from the target.
 WIDTHS = {0.0: 2.0, **dict.fromkeys(np.geomspace(1e-4, 0.12, 9).tolist(), 1.0), 0.3: 0.3}
 TRUTHFULNESS = {0.55: 0.005, 0.7: 0.06, 0.85: 0.15, 0.95: 0.25, 0.995: 0.535}
+FEWEST_ANSWERS = 50
+"""Before that, even a clear target often looks like noise."""
 CLEAR_LEAD = 3
 """By how many answers those at an end must point out of the line before that is believed."""
 
@@ -32,11 +34,14 @@ class Evidence:
     def __init__(self, depth: int) -> None:
         self._cells = 1 << min(depth, FINEST_DEPTH)
         self._unweighed: Counter[tuple[float, int]] = Counter()
-        self._log_belief: Floats = np.log(np.outer(list(WIDTHS.values()), list(TRUTHFULNESS.values()))).reshape(-1, 1)
+        self._answers = 0
+        weights = np.outer(list(WIDTHS.values()), list(TRUTHFULNESS.values())).reshape(-1, 1)
+        self._log_belief: Floats = np.log(weights / weights.sum())
         self._outward = {0.0: 0, 1.0: 0}
 
     def add(self, point: float, says_right: int) -> None:
         self._unweighed[point, says_right] += 1
+        self._answers += 1
         if point in self._outward:
             self._outward[point] += 1 if says_right == point else -1
 
@@ -48,13 +53,25 @@ class Evidence:
         return self._outward[end] < 0
 
     def interval(self) -> tuple[float, float]:
+        belief = self._weigh()
+        return central_interval(np.exp(belief - belief.max()).sum(axis=0))
+
+    def looks_like_noise(self) -> bool:
+        """Whether coin flips explain the answers better than a target somewhere on the line does."""
+        if self._answers < FEWEST_ANSWERS:
+            return False
+        belief = self._weigh()
+        log_chance = belief.max() + np.log(np.exp(belief - belief.max()).sum() / self._cells)
+        return bool(log_chance < self._answers * np.log(0.5))
+
+    def _weigh(self) -> Floats:
+        """The log of each response curve's weight, times the chance of all answers, for each place of the target."""
         targets = (np.arange(self._cells) + 0.5) / self._cells
         for (point, says_right), times in self._unweighed.items():
             right = _chances_of_right(targets - point)
             self._log_belief = self._log_belief + times * np.log(right if says_right else 1 - right)
         self._unweighed.clear()
-        masses = np.exp(self._log_belief - self._log_belief.max()).sum(axis=0)
-        return central_interval(np.broadcast_to(masses, self._cells))
+        return np.broadcast_to(self._log_belief, (len(self._log_belief), self._cells))
 
 
 def _chances_of_right(gaps: Floats) -> Floats:

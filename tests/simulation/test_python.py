@@ -102,7 +102,7 @@ def test_a_target_outside_the_range_ends_at_the_nearest_end_in_doubt(name, dose,
 
 def test_an_agent_keeps_improving_on_a_fixed_problem():
     agents = [dose_search(72, 3000, seed) for seed in range(30)]
-    assert np.sqrt(np.mean([(agent.estimate - 72) ** 2 for agent in agents])) < 0.6
+    assert np.sqrt(np.mean([(agent.estimate - 72) ** 2 for agent in agents])) < 0.5
     assert not any(agent.doubt for agent in agents)
 
 
@@ -128,3 +128,8 @@ def test_a_hasty_convergence_is_doubted():
     agent = Agent("hdpa", actions=16, delta=1)
     questions(agent, 3, lambda action: True)
     assert agent.converged and "without ever trying" in agent.doubt
+
+
+def test_coin_flips_are_doubted():
+    agents = [dose_search(72, 300, seed, steepness=0) for seed in range(30)]
+    assert sum(bool(agent.doubt) for agent in agents) >= 28
