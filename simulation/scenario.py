@@ -192,6 +192,9 @@ class Scenario:
         )
         return ours == theirs
 
+    def gives_same_runs(self, other: "Scenario") -> bool:
+        return self.is_same_case(other) and (self.seed, self.stop) == (other.seed, other.stop)
+
     def solos(self) -> tuple["Scenario", ...]:
         """One scenario for each learner."""
         return tuple(replace(self, entrants=(entrant,)) for entrant in self.entrants)
@@ -214,8 +217,7 @@ class Scenario:
 
     def with_values(self, **values: Any) -> "Scenario":
         """The same scenario with some of the learner's parameters changed."""
-        first = Entrant.parse({**self.entrants[0].as_table(), **values}, self.environment)
-        first = replace(first, chosen=tuple(name for name in self.entrants[0].chosen if name not in values))
+        first = Entrant.parse({**self.entrants[0].as_given(), **values}, self.environment)
         return replace(self, entrants=(first, *self.entrants[1:]))
 
     def with_limit(self) -> "Scenario":

@@ -178,7 +178,7 @@ class Session:
             return Halt(Reason.NOT_FOUND, "There is no breakpoint to look for.")
         alarm = self._alarm_for(breakpoints)
         if not alarm.armed:
-            return Halt(Reason.NOT_FOUND, f"This run cannot have {wanted}.")
+            return Halt(Reason.NOT_FOUND, f"This learner cannot stop on {wanted}.")
         found: int | None
         if direction < 0:
             found, where = (yield from lane.find_previous(alarm)), "before this step"

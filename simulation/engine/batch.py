@@ -1,6 +1,6 @@
 """Many seeded runs in one compiled call, so that a short run costs little more than its steps."""
 
-from simulation.engine.judging import judge_now
+from simulation.engine.judging import judge_now, take_back_switches_from
 from simulation.engine.machine import NEVER, Machine, Words, record_type
 from simulation.engine.readings import gauge
 from simulation.engine.stepping import sow, take_steps
@@ -76,5 +76,6 @@ def run_batch(
         outcome.reward_rate = run.rewards / max(run.step - run.padding, 1)
         outcome.padding = run.padding
         if order.judges_the_end:
+            take_back_switches_from(m, order.query_limit)
             judge_now(m, outcome)
     return outcomes.size

@@ -3,12 +3,21 @@
 from collections.abc import Callable
 
 from simulation.engine.linking import hook
-from simulation.engine.machine import Machine
+from simulation.engine.machine import NEVER, Machine
 from simulation.engine.readings import weight
 from simulation.engine.stepping import is_best, is_within_a_leaf
 from simulation.events import PURSUED_CHANGED
-from simulation.jit import Record
+from simulation.jit import Record, rule
 from simulation.learner import Learner
+
+
+@rule
+def take_back_switches_from(m: Machine, query_limit: int) -> None:
+    """A step that has started finishes, even past the limit. A switch that it met out there is not held against it."""
+    run = m.run
+    while run.switch_query != NEVER and run.switch_query - run.switch_every >= query_limit:
+        run.switch_query -= run.switch_every
+        run.era = (run.era - 1) % m.truth.shape[0]
 
 
 def _judge_likeliest(m: Machine, outcome: Record) -> None:

@@ -30,6 +30,8 @@ class Progress(NamedTuple):
     fraction: float
     seconds_left: float | None
     ensembles: Sequence[Ensemble]
+    least_seconds_left: float = 0
+    """Counting only the ensembles that have been timed."""
 
 
 class _Queue:
@@ -186,5 +188,7 @@ class Lab:
         fraction = sum(each.finished for each in ensembles) / sum(each.runs for each in ensembles)
         if np.isnan(costs).all():
             return Progress(fraction, None, ensembles)
-        left = np.where(np.isnan(costs), np.nanmean(costs), costs) @ [each.runs - each.finished for each in ensembles]
-        return Progress(fraction, float(left) / self.workers, ensembles)
+        runs_left = [each.runs - each.finished for each in ensembles]
+        likely = np.nan_to_num(costs, nan=float(np.nanmean(costs))) @ runs_left
+        least = np.nan_to_num(costs) @ runs_left
+        return Progress(fraction, float(likely) / self.workers, ensembles, float(least) / self.workers)

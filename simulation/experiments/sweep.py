@@ -119,10 +119,10 @@ def sweep(lab: Lab, scenario: Scenario, axes: Axes, runs: int, hours: float = HO
     scenarios = [_varied(scenario.with_limit(), cell) for cell in _cells(axes)]
     allowed = 3600 * HOURS.check(hours)
 
-    def refuse_if_too_long(seconds: float | None, how_sure: str) -> None:
-        if seconds and seconds > allowed:
+    def refuse_if_too_long(seconds: float) -> None:
+        if seconds > allowed:
             raise InputError(
-                f"This grid would take {how_sure} {duration(seconds)}. "
+                f"This grid would take at least {duration(seconds)}. "
                 f"Make it smaller, or allow more than {hours:g} hours.",
                 "hours",
             )
@@ -130,6 +130,8 @@ def sweep(lab: Lab, scenario: Scenario, axes: Axes, runs: int, hours: float = HO
     rounds = size * runs / lab.workers
     patience = min(2 * allowed / rounds, PILOT_SECONDS)
     pilots = {round(share * (size - 1)) for share in (0, 0.25, 0.5, 0.75, 1)}
-    refuse_if_too_long(rounds * np.mean([least_seconds_a_run(scenarios[at], patience) for at in pilots]), "at least")
+    seconds = [least_seconds_a_run(scenarios[at], patience) for at in pilots]
+    # The median, since a few cells at one end of a grid often take most of its time.
+    refuse_if_too_long(rounds * float(np.median(seconds)))
     ensembles = [Ensemble(each, runs) for each in scenarios]
-    return Sweep(axes, lab.fill(ensembles, lambda progress: refuse_if_too_long(progress.seconds_left, "another")))
+    return Sweep(axes, lab.fill(ensembles, lambda progress: refuse_if_too_long(progress.least_seconds_left)))

@@ -150,3 +150,20 @@ def test_a_sweep_does_not_take_the_limit_for_the_time_to_converge(lab):
 def test_a_sweep_that_must_run_to_a_far_limit_is_refused(lab):
     with pytest.raises(InputError, match="would take at least"):
         sweep(lab, on_line("hssl", stop={"steps": 10**15}), {"p": np.array([0.8, 0.9])}, 1)
+
+
+def test_a_switch_just_past_the_limit_is_not_held_against_a_run(lab):
+    environment = {"p": 0.9, "targets": [0.947, 0.053], "switch_every": 200, "switch_unit": "queries"}
+    before, at = (lab.ensemble(scenario(environment, "hssl", {"queries": n}, depth=8), 200) for n in (999, 1000))
+    assert before.accuracy > 0.95 and at.accuracy > 0.9
+
+
+def test_a_chosen_rate_follows_the_other_parameters():
+    rewards = [0.2, 0.25, 0.1]
+    assert on_actions("cpa", rewards).with_values(form="RP").values == on_actions("cpa", rewards, form="RP").values
+
+
+def test_a_sweep_is_not_priced_by_its_slowest_cell(lab):
+    rates = [1e-6, *np.linspace(0.1, 0.2, 199)]
+    grid = sweep(lab, on_actions("hdpa", [0.2, 0.5, 0.8]), {"delta": rates}, 4, hours=0.001)
+    assert grid.values("converged").min() == 4
