@@ -200,4 +200,6 @@ def _facts(each: Digest) -> list[str]:
         facts += [f"final estimate {found['estimate_mean']:.4f}", f"<b>mean error {found['error_mean']:.4f}</b>"]
     elif found["converged"] is None and found["reward_mean"] is not None:
         facts.append(f"<b>reward rate {found['reward_mean']:.4f}</b>")
+    if found["padding_mean"]:
+        facts.append(f"{found['padding_mean'] / found['steps_mean']:.1%} of steps on padding")
     return facts

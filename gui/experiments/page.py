@@ -114,7 +114,7 @@ class ExperimentsPage(QWidget):
         if not self.working:
             self.status.setText("" if self.mode.result is None else self.mode.about)
         source = self.mode.source if self.mode.result is not None else None
-        is_stale = source and self.scenario and not source.is_same_case(self.scenario)
+        is_stale = source and self.scenario and not source.gives_same_runs(self.scenario)
         widgets.show_text(
             self.staleness,
             f"These results are for an earlier setup ({source.heading}). Run again." if source and is_stale else "",

@@ -58,7 +58,7 @@ class BreakpointsPanel(QWidget):
             widgets.fill(
                 self.kind, {name: KINDS[name].label.format(node="the selected node", value="…") for name in kinds}
             )
-        if not old or old.breakpoints != frame.breakpoints:
+        if not old or old.breakpoints != frame.breakpoints or old.lane.scenario is not scenario:
             self.list.clear()
             for each in frame.breakpoints:
                 item = QListWidgetItem(each.describe(scenario))
