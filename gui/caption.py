@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from gui.look import Look
+from simulation.core.notes import Role
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame
-from simulation.notes import Role
 
 READABLE_SECONDS = 0.4
 TELLING = (None, Role.PURSUE, Role.MOVE)

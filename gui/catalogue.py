@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from resources import ROOT, bundled
-from simulation.files import read_toml
+from simulation.files.disk import read_toml
 
 OPENING = "jumps-chase"
 

@@ -10,7 +10,7 @@ from gui.look import THEMES, Look
 from simulation.commands import interrupts
 from simulation.commands.progress import remark, work_through
 from simulation.commands.tracing import AFTER, recording_of
-from simulation.parameters import Parameter, count
+from simulation.core.parameters import Parameter, count
 from simulation.scenario import SPEED
 
 STEP = count("--step", "Step", None, "The step to show.", low=0)

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from simulation.agent import Agent
-from simulation.errors import InputError
+from simulation.core.errors import InputError
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
 from simulation.experiments.sweep import sweep
 from simulation.experiments.tune import tune
-from simulation.plugins import load_plugin
+from simulation.plugins.loading import load_plugin
 from simulation.run import Run
 from simulation.scenario import Scenario, load
 from simulation.version import __version__

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from simulation.core.errors import InputError, unknown
+from simulation.core.events import CONVERGED, STEP_DONE
+from simulation.core.parameters import Parameter, check_table
 from simulation.engine import linking
 from simulation.engine.by_hand import ask_once, tell_once
-from simulation.errors import InputError, unknown
-from simulation.events import CONVERGED, STEP_DONE
-from simulation.evidence import Evidence, central_interval
 from simulation.learners import LEARNERS
-from simulation.parameters import Parameter, check_table
 from simulation.problems.actions import ACTIONS
+from simulation.problems.evidence import Evidence, central_interval
 from simulation.run import Run
 from simulation.scenario import Scenario
 

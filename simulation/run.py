@@ -6,22 +6,22 @@ from typing import Any, NoReturn
 import numpy as np
 from numba.core.errors import NumbaError
 
+from simulation.core.errors import InputError
+from simulation.core.events import CONVERGED
+from simulation.core.notes import TRACE, Note, read_notes
+from simulation.core.parameters import count
+from simulation.core.rules import Records
+from simulation.core.tree import ROOT, Ids
 from simulation.engine import linking
 from simulation.engine.machine import NEVER, RUN, Machine, Words, best_actions
 from simulation.engine.readings import read_nodes
 from simulation.engine.stepping import sow, take_steps
 from simulation.engine.tape import Grid, Tape, play
 from simulation.engine.watches import WATCH
-from simulation.errors import InputError
-from simulation.events import CONVERGED
-from simulation.jit import Records
-from simulation.learner import Readings
-from simulation.notes import TRACE, Note, read_notes
-from simulation.parameters import count
-from simulation.plugins import blaming
+from simulation.learners.declaration import Readings
+from simulation.learners.user_files import blaming
 from simulation.problems import Actions
 from simulation.scenario import Scenario
-from simulation.tree import ROOT, Ids
 from simulation.version import __version__
 
 NO_WATCHES = np.zeros(0, WATCH)

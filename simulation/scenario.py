@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from resources import bundled
-from simulation.difficulty import Difficulty
-from simulation.errors import InputError, unknown
-from simulation.events import CONVERGED
-from simulation.files import read_toml, write_toml
-from simulation.learner import Learner, Plugin
+from simulation.core.difficulty import Difficulty
+from simulation.core.errors import InputError, unknown
+from simulation.core.events import CONVERGED
+from simulation.core.notation import one_line
+from simulation.core.parameters import Parameter, Values, check_table, count
+from simulation.files.disk import read_toml, write_toml
+from simulation.files.tables import TABLE_SUFFIXES
 from simulation.learners import LEARNERS
-from simulation.notation import one_line
-from simulation.parameters import Parameter, Values, check_table, count
-from simulation.plugins import register_sent
+from simulation.learners.declaration import Learner, Plugin
+from simulation.learners.user_files import register_sent
 from simulation.problems import PROBLEMS, Actions, Environment
-from simulation.rewards import TABLE_SUFFIXES
 
 FORMAT = 1
 MAX_LEARNERS = 4

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from simulation import exact
+from simulation.core.errors import InputError
 from simulation.debugger.camera import Camera
 from simulation.debugger.session import Session
 from simulation.engine import linking
@@ -15,11 +15,11 @@ from simulation.engine.by_hand import branch_out
 from simulation.engine.digest import digest_of
 from simulation.engine.readings import read_nodes
 from simulation.engine.tape import play
-from simulation.errors import InputError
 from simulation.experiments.batches import compile_for
-from simulation.learner import Learner
+from simulation.experiments.exact import exact
 from simulation.learners import LEARNERS
-from simulation.plugins import read_plugin, register
+from simulation.learners.declaration import Learner
+from simulation.learners.user_files import read_plugin, register
 from simulation.scenario import Scenario
 
 

@@ -8,12 +8,12 @@ from gui.banner import Banner
 from gui.controls.commands import Commands
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
+from simulation.core.notation import point_text
+from simulation.core.notes import ANSWER, Note
 from simulation.debugger import narration
 from simulation.debugger.interventions import ANSWER_WORDS
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Frame
-from simulation.notation import point_text
-from simulation.notes import ANSWER, Note
 from simulation.problems import Actions
 
 OUTCOME_MS = 700

@@ -13,10 +13,10 @@ from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
 from gui.workbench import Workbench
 from simulation import InputError
+from simulation.core.parameters import Parameter
+from simulation.core.typed_numbers import typed_number
 from simulation.debugger.breakpoints import KINDS, Breakpoint, possible_kinds
 from simulation.debugger.session import Session
-from simulation.parameters import Parameter
-from simulation.typed_numbers import typed_number
 
 BOUND = Parameter("value", "Value", None, "The probability to be crossed.")
 

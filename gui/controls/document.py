@@ -14,7 +14,7 @@ from simulation import InputError, Scenario
 from simulation.debugger.breakpoints import possible_kinds
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
-from simulation.files import replacing
+from simulation.files.disk import replacing
 
 FILTER = "Treewalk files (*.toml);;All files (*)"
 MOST_RECENT = 8

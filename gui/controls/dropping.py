@@ -10,8 +10,8 @@ from gui.controls.commands import Commands
 from gui.controls.opening import Opening
 from gui.panels.setup import SetupPanel
 from gui.tables.reader import Source
+from simulation.files.tables import TABLE_SUFFIXES
 from simulation.problems import Actions
-from simulation.rewards import TABLE_SUFFIXES
 
 
 class Dropping(QObject):

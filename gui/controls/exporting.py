@@ -19,7 +19,7 @@ from gui.export.stills import to_image
 from gui.failures import explain
 from gui.save_dialog import ask_where_to_save
 from gui.workbench import Workbench
-from simulation.debugger.replay import Work
+from simulation.core.work import Work
 from simulation.debugger.snapshot import Frame
 
 if TYPE_CHECKING:

@@ -18,8 +18,8 @@ from resources import ROOT
 from simulation import InputError
 from simulation.debugger.recording import Recording
 from simulation.documents import load_document
+from simulation.files.tables import TABLE_SUFFIXES
 from simulation.problems import Actions
-from simulation.rewards import TABLE_SUFFIXES
 from simulation.scenario import document_for_table
 from simulation.teaching.lesson import Lesson
 

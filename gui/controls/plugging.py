@@ -11,9 +11,10 @@ from gui.controls.document import Document
 from gui.failures import explain
 from gui.thread.child import ChildProcess
 from resources import bundled
-from simulation import InputError, plugins
-from simulation.learner import Learner, Plugin
-from simulation.learners import LEARNERS
+from simulation import InputError
+from simulation.learners import LEARNERS, user_files
+from simulation.learners.declaration import Learner, Plugin
+from simulation.plugins import loading
 from simulation.scenario import Entrant
 
 FILTER = "Python files (*.py)"
@@ -52,12 +53,12 @@ class Plugging(QObject):
         self.path = path
         self._reload.setEnabled(True)
         try:
-            self._trying = plugins.read_plugin(path)
+            self._trying = user_files.read_plugin(path)
         except InputError as error:
             self._complain(error)
             return
         self.banner.announce(f"Trying {path.name}…", "It is checked and compiled first.", [("Cancel", self._cancel)])
-        self._trial.start(plugins.trial_command(self._trying))
+        self._trial.start(loading.trial_command(self._trying))
 
     def _cancel(self) -> None:
         self.stop()
@@ -72,8 +73,8 @@ class Plugging(QObject):
         assert plugin
         try:
             if not went_well:
-                raise plugins.trial_failure(plugin, errors.encode())
-            self._use(plugins.register(plugin))
+                raise loading.trial_failure(plugin, errors.encode())
+            self._use(user_files.register(plugin))
         except Exception as error:
             self._complain(error)
 

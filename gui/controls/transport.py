@@ -15,11 +15,11 @@ from gui.look import Look
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
 from simulation import InputError
+from simulation.core.parameters import count
+from simulation.core.typed_numbers import typed_number
 from simulation.debugger import narration
 from simulation.debugger.session import Halt, Reason, Session
 from simulation.debugger.snapshot import Frame
-from simulation.parameters import count
-from simulation.typed_numbers import typed_number
 
 MOMENT = count("step", "Step", None, "Where to go.", low=0)
 BUTTONS = ("start", "back", "phase_back", "play", "phase", "step", "end")

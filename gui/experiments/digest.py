@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simulation.core.rules import Records
+from simulation.core.tree import Floats
 from simulation.experiments.ensemble import Curve, Ensemble
-from simulation.jit import Records
-from simulation.tree import Floats
 
 MOST_DOTS, MOST_MISSES = 1200, 600
 QUANTILES = np.linspace(0, 1, 201)

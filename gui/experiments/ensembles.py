@@ -16,10 +16,10 @@ from gui.look import LANE_STYLES
 from gui.plots.series import KINDS, thinned
 from gui.plots.themed import SAMPLES, ThemedPlot
 from simulation import Ensemble, Lab, Scenario
+from simulation.core.events import CONVERGED
+from simulation.core.rules import Record
 from simulation.debugger.recording import Recording
-from simulation.events import CONVERGED
 from simulation.experiments.ensemble import RUNS, Curve
-from simulation.jit import Record
 
 SYMBOLS = ("o", "s", "t1", "d")
 NAMES = {"converged_step": "Steps to converge", "error": "Mean error", "reward_rate": "Reward rate"}

@@ -11,7 +11,7 @@ from gui.look import Look
 from gui.panels.fields import Form
 from gui.plots.themed import ThemedPlot
 from simulation import Ensemble, Scenario
-from simulation.parameters import Parameter, Values, check_table
+from simulation.core.parameters import Parameter, Values, check_table
 
 
 class Mode(QWidget):

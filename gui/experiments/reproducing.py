@@ -10,7 +10,7 @@ from gui import widgets
 from gui.experiments.mode import Mode
 from gui.experiments.runner import Job, Runner
 from simulation import Lab, Scenario
-from simulation.parameters import Parameter
+from simulation.core.parameters import Parameter
 from simulation.reproduce import EFFORT, NAMES, reproduce
 from simulation.reproduce.report import preface_html, table_html
 

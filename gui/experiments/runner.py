@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from gui.failures import explain
 from simulation import InputError
-from simulation.debugger.replay import Work
+from simulation.core.notation import duration
+from simulation.core.work import Work
 from simulation.experiments.lab import Cancelled, Lab, Progress
-from simulation.notation import duration
 
 REPORT_SECONDS = 0.2
 Job = Callable[[Lab, "Runner"], object]

@@ -20,11 +20,11 @@ from gui.stage.canvas import Canvas
 from gui.stage.painting import Framing, draw_stage
 from gui.stage.scene import Scene
 from simulation import Ensemble, Lab, Scenario, exact
+from simulation.core.tree import with_subtrees
 from simulation.debugger.camera import Camera
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
 from simulation.experiments.ensemble import RUNS, Curve
-from simulation.tree import with_subtrees
 
 
 class Result(NamedTuple):

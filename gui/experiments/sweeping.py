@@ -13,9 +13,9 @@ from gui.experiments.runner import Job, Runner
 from gui.look import blend, color
 from gui.plots.themed import ThemedPlot
 from simulation import InputError, Lab, Scenario
+from simulation.core.parameters import Parameter
 from simulation.experiments.ensemble import RUNS
 from simulation.experiments.sweep import HOURS, Axes, Sweep, parse_values, sweep, variables
-from simulation.parameters import Parameter
 
 NOTHING = "nothing"
 VALUES_HELP = "A list such as 0.1, 0.2; or first:last:count, with :log for even ratios."

@@ -4,8 +4,8 @@ import tomli_w
 from platformdirs import user_data_path
 from PySide6.QtGui import QGuiApplication, QImage
 
-from simulation.parameters import Values
-from simulation.provenance import FILE_KEY, provenance_of
+from simulation.core.parameters import Values
+from simulation.files.provenance import FILE_KEY, provenance_of
 
 
 def copy_picture(image: QImage, document: Values) -> str:

@@ -12,7 +12,7 @@ from gui.export.order import RANGES, Order, parse_size
 from gui.panels.fields import Form
 from gui.plots.series import KINDS
 from simulation import InputError
-from simulation.parameters import Parameter, check_table, count
+from simulation.core.parameters import Parameter, check_table, count
 from simulation.scenario import SPEED
 
 FORMAT_NAMES = {

@@ -15,10 +15,10 @@ from gui.stage.canvas import LEFT, RIGHT, Canvas
 from gui.stage.painting import Framing, draw_stage, eased
 from gui.stage.scene import Scene
 from simulation import InputError, Scenario
+from simulation.core.errors import unknown
 from simulation.debugger import narration
 from simulation.debugger.camera import Camera
 from simulation.debugger.snapshot import Frame
-from simulation.errors import unknown
 
 TITLE_HEIGHT = 34
 PLOT_SHARE = 0.22

@@ -15,12 +15,12 @@ from gui.export.figure import Figure
 from gui.export.stills import to_image
 from gui.look import Theme, blend
 from simulation import InputError
+from simulation.core.work import Work
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
-from simulation.debugger.replay import Work
 from simulation.debugger.session import Session
-from simulation.files import replacing
-from simulation.provenance import provenance_of
+from simulation.files.disk import replacing
+from simulation.files.provenance import provenance_of
 
 FRAMES_A_SECOND = 25
 LONGEST_SECONDS = 600

@@ -13,12 +13,12 @@ from gui.export.figure import Figure
 from gui.look import Look
 from gui.stage.painting import Framing
 from simulation import InputError
+from simulation.core.errors import unknown
+from simulation.core.work import Work
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
-from simulation.debugger.replay import Work
-from simulation.errors import unknown
-from simulation.files import require_writable
-from simulation.trace import write_trace
+from simulation.debugger.trace import write_trace
+from simulation.files.disk import require_writable
 
 RANGES = (*films.WRITERS, ".csv")
 FORMATS = (*stills.WRITERS, *RANGES)

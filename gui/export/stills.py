@@ -10,9 +10,9 @@ from PySide6.QtSvg import QSvgGenerator
 from gui.export.figure import Figure
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
-from simulation.files import replacing
-from simulation.provenance import provenance_of
-from simulation.tables import shortened
+from simulation.files.csv_out import shortened
+from simulation.files.disk import replacing
+from simulation.files.provenance import provenance_of
 
 DOTS_PER_INCH = 96
 

@@ -13,10 +13,10 @@ from gui.panels.fields import Form, mark_wrong
 from gui.panels.line_form import USUAL_SWITCH
 from resources import bundled
 from simulation import InputError
-from simulation.parameters import Values
+from simulation.core.parameters import Values
+from simulation.files.tables import TABLE_SUFFIXES, AmbiguousTable, read_reward_text
 from simulation.problems import Actions, schedule
 from simulation.problems.actions import ACTIONS, RANDOM, REWARDS_SEED
-from simulation.rewards import TABLE_SUFFIXES, AmbiguousTable, read_reward_text
 
 TYPED, KEPT, FILE = "typed", "kept", "file"
 MOST_TYPED = 4096

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from gui import widgets
 from simulation import InputError
+from simulation.core.parameters import Parameter, count
+from simulation.core.typed_numbers import typed_number
 from simulation.debugger.breakpoints import KINDS, Breakpoint, possible_kinds
 from simulation.debugger.snapshot import Frame
-from simulation.parameters import Parameter, count
-from simulation.typed_numbers import typed_number
 
 STEP = count("step", "Step", None, "The step at which to stop.")
 PROBABILITY = Parameter("probability", "Probability", None, "The value to cross.")

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from gui import widgets
-from simulation.parameters import Parameter, Values
-from simulation.typed_numbers import number_text, typed_number
+from simulation.core.parameters import Parameter, Values
+from simulation.core.typed_numbers import number_text, typed_number
 
 
 def mark_wrong(widget: QWidget, wrong: bool) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from gui import widgets
 from gui.panels.fields import Form
 from gui.panels.learner_menu import fill_with_learners
+from simulation.core.parameters import Values
 from simulation.learners import LEARNERS
-from simulation.parameters import Values
 from simulation.scenario import Entrant
 
 SHARED_BETWEEN_LEARNERS = ("depth", "votes")

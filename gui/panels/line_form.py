@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit
 
 from gui.panels.fields import Form
-from simulation.parameters import Values
+from simulation.core.parameters import Values
+from simulation.core.typed_numbers import typed_numbers
 from simulation.problems import line, schedule
-from simulation.typed_numbers import typed_numbers
 
 TARGETS = replace(line.TARGET, kind=str, help="The point to find, from 0 to below 1. List several to switch.")
 USUAL_SWITCH = 100

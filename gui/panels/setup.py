@@ -11,9 +11,9 @@ from gui.panels.fields import Form
 from gui.panels.learner_form import LearnerForm
 from gui.panels.line_form import LineForm
 from simulation import InputError, Scenario
-from simulation.learner import Learner
+from simulation.core.parameters import Values
 from simulation.learners import LEARNERS
-from simulation.parameters import Values
+from simulation.learners.declaration import Learner
 from simulation.problems import PROBLEMS, Actions
 from simulation.scenario import MAX_LEARNERS, SEED, STOP
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from gui.look import Look, blend
+from simulation.core.notes import Role
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot
-from simulation.notes import Role
 
 
 class ThisStep(QLabel):

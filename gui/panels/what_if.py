@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 from gui import widgets
 from gui.panels.fields import Form
 from simulation import InputError
+from simulation.core.parameters import Parameter, Values
+from simulation.core.tree import position
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.snapshot import Frame
-from simulation.parameters import Parameter, Values
 from simulation.problems import line
 from simulation.problems.actions import REWARD
-from simulation.tree import position
 
 MOST_LISTED = 200
 HINTS = {

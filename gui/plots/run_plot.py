@@ -7,10 +7,10 @@ from PySide6.QtGui import QResizeEvent
 from gui.look import LANE_STYLES, Look, blend
 from gui.plots.series import KINDS, Kind, Reader, thinned
 from gui.plots.themed import SAMPLES, ThemedPlot, round_ticks
+from simulation.core.events import JUMP
+from simulation.core.rules import Records
+from simulation.core.tree import Floats
 from simulation.debugger.snapshot import Frame, Snapshot
-from simulation.events import JUMP
-from simulation.jit import Records
-from simulation.tree import Floats
 
 SHORTEST_SPAN = 20
 RECENT_STEPS = 200

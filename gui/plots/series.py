@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simulation.core.rules import Records
+from simulation.core.tree import Floats, levels
 from simulation.debugger.snapshot import Snapshot
-from simulation.jit import Records
-from simulation.tree import Floats, levels
 
 RATE_WINDOW = 30
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsTextItem
 
 from gui.look import Look, color
-from simulation.tree import Floats
+from simulation.core.tree import Floats
 
 SAMPLES = {
     Qt.PenStyle.SolidLine: "━",

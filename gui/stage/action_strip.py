@@ -7,8 +7,8 @@ from gui.look import blend
 from gui.stage.canvas import RIGHT, Canvas
 from gui.stage.layout import Layout
 from gui.stage.scene import Scene
+from simulation.core.tree import Floats, point_in, position
 from simulation.problems import Actions
-from simulation.tree import Floats, point_in, position
 
 WIDEST_BAR = 44
 

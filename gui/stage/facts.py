@@ -3,9 +3,9 @@
 from typing import Any
 
 from gui.stage.canvas import precise
+from simulation.core.tree import ROOT
 from simulation.debugger.snapshot import Snapshot
-from simulation.learner import Learner
-from simulation.tree import ROOT
+from simulation.learners.declaration import Learner
 
 
 def value_name(learner: Learner) -> str:

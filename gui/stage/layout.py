@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from gui.stage.lens import Lens
-from simulation.tree import ROOT, Floats, Ids, level, levels, point_in, points_in
+from simulation.core.tree import ROOT, Floats, Ids, level, levels, point_in, points_in
 
 LEAST_SPACING = 9.0
 MOST_IN_A_ROW = 90

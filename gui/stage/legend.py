@@ -10,8 +10,8 @@ from gui.stage.canvas import DASHED, LEFT, SHADES, Canvas, arc_between, text_wid
 from gui.stage.facts import value_name
 from gui.stage.pursuit_marks import pursued_ink
 from gui.stage.skeleton import folded_ink
+from simulation.core.events import JUMP, PURSUED_CHANGED
 from simulation.debugger.snapshot import Frame
-from simulation.events import JUMP, PURSUED_CHANGED
 from simulation.problems import Actions
 
 Swatch = Callable[[Canvas, QPointF], None]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from simulation.tree import ROOT, Floats, level, path_to, point_in
+from simulation.core.tree import ROOT, Floats, level, path_to, point_in
 
 SETTLE_SECONDS = 0.16
 MOST_BLENDED = 5

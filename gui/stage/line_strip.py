@@ -9,9 +9,9 @@ from gui.look import blend
 from gui.stage.canvas import Canvas
 from gui.stage.layout import Layout
 from gui.stage.scene import Scene
-from simulation.notation import letter
-from simulation.notes import ANSWER, Note
-from simulation.tree import point_in
+from simulation.core.notation import letter
+from simulation.core.notes import ANSWER, Note
+from simulation.core.tree import point_in
 
 FAN_LINES = 36
 

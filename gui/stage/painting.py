@@ -8,8 +8,8 @@ from gui.stage.layout import Layout, least_share, tree_area
 from gui.stage.lens import Lens
 from gui.stage.scene import Scene
 from gui.stage.walker_marks import TRAIL
+from simulation.core.tree import ROOT, contains, point_in
 from simulation.debugger.snapshot import Snapshot
-from simulation.tree import ROOT, contains, point_in
 
 WIDEST_STRETCH = 40
 STRETCHED_SHARE = 0.66

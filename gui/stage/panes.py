@@ -4,8 +4,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from gui.look import LANE_STYLES, blend
 from gui.stage.canvas import LEFT, Canvas
+from simulation.core.events import CONVERGED
 from simulation.debugger.snapshot import Frame, Snapshot
-from simulation.events import CONVERGED
 
 HEADER = 42
 

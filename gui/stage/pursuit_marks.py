@@ -7,8 +7,8 @@ from gui.look import blend
 from gui.stage import skeleton
 from gui.stage.canvas import DASHED, LEFT, Canvas, precise
 from gui.stage.scene import Scene
-from simulation.notes import Role
-from simulation.tree import path_to
+from simulation.core.notes import Role
+from simulation.core.tree import path_to
 
 BAND_WIDTH = 14
 LABELLED_SPAN = 52

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from gui.stage.layout import Layout
+from simulation.core.notes import Role
+from simulation.core.tree import Floats, levels, path_to
 from simulation.debugger.snapshot import Snapshot
-from simulation.notes import Role
 from simulation.problems import Actions
-from simulation.tree import Floats, levels, path_to
 
 
 @dataclass

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from gui.look import blend
 from gui.stage.canvas import RIGHT, SHADES, Canvas, percent
 from gui.stage.scene import Scene
-from simulation.tree import Floats
+from simulation.core.tree import Floats
 
 LABEL_RADIUS = 11.5
 EDGE_STEPS = 8

@@ -10,9 +10,9 @@ from gui.look import Look, color
 from gui.stage import legend
 from gui.stage.canvas import Canvas
 from gui.stage.tree_view import TreeView
+from simulation.core.tree import Ids
 from simulation.debugger.snapshot import Frame
 from simulation.scenario import MAX_LEARNERS
-from simulation.tree import Ids
 
 
 class Stage(QWidget):

@@ -15,8 +15,8 @@ from gui.stage.facts import node_facts, node_title
 from gui.stage.lens import Lens
 from gui.stage.painting import Framing, draw_stage, eased
 from gui.stage.scene import Scene
+from simulation.core.tree import level, position
 from simulation.debugger.snapshot import Frame
-from simulation.tree import level, position
 
 LONGEST_ANIMATION = 0.45
 FRAME_MS = 16

@@ -9,9 +9,9 @@ from gui.look import blend
 from gui.stage import skeleton
 from gui.stage.canvas import DOTTED, LEFT, RIGHT, Canvas, arc_between, percent
 from gui.stage.scene import Scene
-from simulation.notation import interval
-from simulation.notes import Role
-from simulation.tree import level
+from simulation.core.notation import interval
+from simulation.core.notes import Role
+from simulation.core.tree import level
 
 TRAIL = 12
 

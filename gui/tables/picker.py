@@ -4,9 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gui import widgets
-from simulation.parameters import Values
-from simulation.rewards.choice import WAYS
-from simulation.rewards.table import Table
+from simulation.core.parameters import Values
+from simulation.files.tables.choice import WAYS
+from simulation.files.tables.table import Table
 
 LABELS = {
     "name": "Names",

@@ -8,13 +8,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from simulation import InputError
-from simulation.parameters import Values
+from simulation.core.parameters import Values
+from simulation.files.tables import AmbiguousTable, Reading
+from simulation.files.tables.cells import Cells, file_cells, text_cells
+from simulation.files.tables.layout import lay_out
+from simulation.files.tables.reading import offers, read_table
+from simulation.files.tables.table import Table
 from simulation.problems import Actions
-from simulation.rewards import AmbiguousTable, Reading
-from simulation.rewards.cells import Cells, file_cells, text_cells
-from simulation.rewards.layout import lay_out
-from simulation.rewards.reading import offers, read_table
-from simulation.rewards.table import Table
 
 PASTED = "The pasted table"
 POLL_MS = 20

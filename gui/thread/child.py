@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QProcess, Signal
 
-from simulation.plugins import PROJECT
+from simulation.plugins.loading import PROJECT
 
 
 class ChildProcess(QObject):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.thread.child import ChildProcess
 from simulation import warmup
-from simulation.learner import Learner
+from simulation.learners.declaration import Learner
 
 
 class Compiler(QObject):

@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 from gui.thread.compiler import Compiler
 from gui.thread.stuck import STUCK_SECONDS, abandon
 from gui.thread.worker import Task, Worker
+from simulation.core.tree import Ids
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Frame
-from simulation.tree import Ids
 
 UNSEEN_FRAME_MS = 50
 """A window that is hidden draws nothing, and takes frames this far apart."""

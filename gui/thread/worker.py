@@ -13,11 +13,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from gui.failures import explain
 from simulation import InputError
+from simulation.core.errors import RuleError
+from simulation.core.tree import Ids
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
-from simulation.errors import RuleError
-from simulation.tree import Ids
 
 FRAME_SECONDS = 1 / 60
 CHUNK_SECONDS = FRAME_SECONDS - 0.001  # leaves time for the snapshot

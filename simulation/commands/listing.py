@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from resources import bundled
-from simulation.files import read_toml
+from simulation.files.disk import read_toml
 from simulation.learners import LEARNERS
 
 

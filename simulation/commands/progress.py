@@ -5,9 +5,9 @@ import time
 from contextlib import closing
 
 from simulation.commands import interrupts
-from simulation.debugger.replay import Result, Work, finish
+from simulation.core.notation import duration
+from simulation.core.work import Result, Work, finish
 from simulation.experiments.lab import Progress
-from simulation.notation import duration
 
 
 def remark(text: str) -> None:

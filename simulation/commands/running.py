@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from simulation.commands.progress import Meter, remark
-from simulation.errors import unknown
+from simulation.core.errors import unknown
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
 from simulation.experiments.results import write_runs
-from simulation.files import require_writable
+from simulation.files.disk import require_writable
 from simulation.problems import Actions
 from simulation.scenario import Scenario, load
 

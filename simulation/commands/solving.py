@@ -5,8 +5,8 @@ from argparse import Namespace
 from typing import Any
 
 from simulation.commands.running import scenario_of
+from simulation.core.notation import interval
 from simulation.experiments.exact import exact
-from simulation.notation import interval
 from simulation.scenario import Scenario
 from simulation.version import __version__
 

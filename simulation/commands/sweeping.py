@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from simulation.commands.progress import remark
 from simulation.commands.running import csv_path, lab_of, scenario_of
-from simulation.errors import InputError
+from simulation.core.errors import InputError
 from simulation.experiments.results import write_runs
 from simulation.experiments.sweep import parse_values, sweep
 from simulation.version import __version__

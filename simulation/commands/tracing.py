@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from simulation.commands.progress import remark, work_through
 from simulation.commands.running import csv_path
+from simulation.core.parameters import count
 from simulation.debugger.recording import Recording, load_recording
-from simulation.parameters import count
-from simulation.trace import trace_session, write_trace
+from simulation.debugger.trace import trace_session, write_trace
 
 AFTER = count("--from", "From", 0, "The step after which to start.", low=0)
 STEPS = count("--steps", "Steps", None, "How many steps.", low=0)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulation import events
+from simulation.core import events
+from simulation.core.errors import InputError
+from simulation.core.notation import subscript
+from simulation.core.rules import Records
+from simulation.core.tree import ROOT, level, position
 from simulation.engine import watches
-from simulation.errors import InputError
-from simulation.jit import Records
-from simulation.notation import subscript
 from simulation.scenario import Scenario
-from simulation.tree import ROOT, level, position
 
 
 class Kind(NamedTuple):

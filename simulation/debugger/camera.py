@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulation.debugger.replay import Replay, finish
+from simulation.core.notes import ANSWER, Note
+from simulation.core.tree import ROOT, Floats, Ids, fold_up
+from simulation.core.work import finish
+from simulation.debugger.replay import Replay
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Convergence, Frame, Snapshot, Truth
 from simulation.engine.stepping import is_best, is_within_a_leaf
-from simulation.learner import Readings, Span
-from simulation.notes import ANSWER, Note
+from simulation.learners.declaration import Readings, Span
 from simulation.problems.line import P_COLUMN, TARGET_COLUMN
-from simulation.tree import ROOT, Floats, Ids, fold_up
 
 STEPS_AHEAD = 4
 HISTORY_POINTS = 128

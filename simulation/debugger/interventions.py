@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from simulation.core.errors import InputError
+from simulation.core.parameters import Parameter, count
 from simulation.engine.machine import NEVER, best_actions
-from simulation.errors import InputError
-from simulation.parameters import Parameter, count
 from simulation.problems import Actions, line
 from simulation.problems.actions import REWARD
 from simulation.run import Run

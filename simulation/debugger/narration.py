@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from simulation.core.events import LIE, SWITCH, event_names
+from simulation.core.notation import point_text
+from simulation.core.notes import ANSWER, Note
+from simulation.core.rules import Record
+from simulation.core.tree import level
 from simulation.debugger.snapshot import Snapshot
-from simulation.events import LIE, SWITCH, event_names
-from simulation.jit import Record
-from simulation.notation import point_text
-from simulation.notes import ANSWER, Note
 from simulation.problems import Actions
-from simulation.tree import level
 
 ALL_SAID_UP_TO = 3
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import tomli_w
 
+from simulation.core.errors import InputError
+from simulation.core.parameters import MAX_COUNT, MAX_DEPTH, Parameter, Values, check_table, count
+from simulation.core.work import Work
 from simulation.debugger.breakpoints import KINDS, Breakpoint
 from simulation.debugger.interventions import Intervention
-from simulation.debugger.replay import Work
 from simulation.debugger.session import Bookmark, Session
 from simulation.debugger.snapshot import Frame
-from simulation.errors import InputError
-from simulation.files import write_toml
+from simulation.files.disk import write_toml
 from simulation.learners import LEARNERS
-from simulation.parameters import MAX_COUNT, MAX_DEPTH, Parameter, Values, check_table, count
 from simulation.scenario import MAX_LEARNERS, Scenario, locate, read_document, refuse_newer
 from simulation.version import __version__
 

@@ -5,35 +5,22 @@ at or after it. Work that may take long is a generator of its progress, so that 
 """
 
 import time
-from collections.abc import Callable, Generator
-from typing import TypeVar
 
 import numpy as np
 
+from simulation.core.rules import Records
+from simulation.core.work import Work
 from simulation.debugger.breakpoints import SILENT, Alarm
 from simulation.debugger.checkpoints import BUDGET, Checkpoint, Checkpoints
 from simulation.debugger.interventions import Intervener, Intervention
 from simulation.engine.machine import NEVER, SAMPLE
 from simulation.engine.tape import Tape
-from simulation.jit import Records
 from simulation.run import Run
 from simulation.scenario import Scenario
-
-Result = TypeVar("Result")
-Work = Generator[float, None, Result]
 
 RECENT = 400
 SAMPLES = 1024
 CHUNK_SECONDS = 0.02
-
-
-def finish(work: Work[Result], on_progress: Callable[[float], object] = float) -> Result:
-    """Do the work in one go."""
-    while True:
-        try:
-            on_progress(next(work))
-        except StopIteration as done:
-            return done.value
 
 
 class Replay:

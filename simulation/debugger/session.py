@@ -4,13 +4,14 @@ import hashlib
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from simulation.core.errors import InputError
+from simulation.core.events import CONVERGED
+from simulation.core.notes import ANSWER
+from simulation.core.work import Work, finish
 from simulation.debugger.breakpoints import SILENT, Alarm, Breakpoint, possible_kinds
 from simulation.debugger.interventions import Intervention
-from simulation.debugger.replay import Replay, Work, finish
+from simulation.debugger.replay import Replay
 from simulation.engine.machine import NEVER
-from simulation.errors import InputError
-from simulation.events import CONVERGED
-from simulation.notes import ANSWER
 from simulation.scenario import Scenario
 
 SEARCH_HORIZON = 10**8

@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simulation.core.notes import ANSWER, Note, Role
+from simulation.core.parameters import Values
+from simulation.core.rules import Records
+from simulation.core.tree import Floats, Ids
 from simulation.debugger.breakpoints import Breakpoint
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.session import Bookmark
-from simulation.jit import Records
-from simulation.learner import Readings, Span
-from simulation.notes import ANSWER, Note, Role
-from simulation.parameters import Values
+from simulation.learners.declaration import Readings, Span
 from simulation.scenario import Scenario
-from simulation.tree import Floats, Ids
 
 
 class Convergence(NamedTuple):

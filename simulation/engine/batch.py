@@ -1,12 +1,12 @@
 """Many seeded runs in one compiled call, so that a short run costs little more than its steps."""
 
+from simulation.core.rules import Record, Records
+from simulation.core.tree import Ids
 from simulation.engine.judging import judge_now, take_back_switches_from
 from simulation.engine.machine import NEVER, Machine, Words, record_type
 from simulation.engine.readings import gauge
 from simulation.engine.stepping import sow, take_steps
 from simulation.engine.tape import copy_words
-from simulation.jit import Record, Records
-from simulation.tree import Ids
 
 OUTCOME = record_type(
     ("seed", int),

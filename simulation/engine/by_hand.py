@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simulation.core.tree import Floats, Ids
 from simulation.engine.machine import Machine, Words
 from simulation.engine.stepping import ask, tell
 from simulation.engine.tape import copy_words
-from simulation.tree import Floats, Ids
 
 Bytes = NDArray[np.uint8]
 

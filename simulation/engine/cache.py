@@ -12,8 +12,8 @@ from typing import Any
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
-from simulation.errors import InputError
-from simulation.files import replacing
+from simulation.core.errors import InputError
+from simulation.files.disk import replacing
 
 
 class _Files:

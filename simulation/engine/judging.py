@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from simulation.core.events import PURSUED_CHANGED
+from simulation.core.rules import Record, rule
 from simulation.engine.linking import hook
 from simulation.engine.machine import NEVER, Machine
 from simulation.engine.readings import weight
 from simulation.engine.stepping import is_best, is_within_a_leaf
-from simulation.events import PURSUED_CHANGED
-from simulation.jit import Record, rule
-from simulation.learner import Learner
+from simulation.learners.declaration import Learner
 
 
 @rule

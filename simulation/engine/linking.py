@@ -16,11 +16,11 @@ import numba
 import numpy as np
 from numba.extending import overload
 
+from simulation.core.rules import OPTIONS
 from simulation.engine.cache import CheckedCache
 from simulation.engine.digest import digest_of
 from simulation.engine.machine import record_type
-from simulation.jit import OPTIONS
-from simulation.learner import COMMON_STATE, Learner
+from simulation.learners.declaration import COMMON_STATE, Learner
 
 KERNEL_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _BY_TAG: dict[str, Learner] = {}

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulation.jit import Record, Records
-from simulation.parameters import MAX_DEPTH
-from simulation.tree import Floats, Ids
+from simulation.core.parameters import MAX_DEPTH
+from simulation.core.rules import Record, Records
+from simulation.core.tree import Floats, Ids
 
 NEVER = 2**63 - 1
 MOST_TIES = 64

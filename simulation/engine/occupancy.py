@@ -4,9 +4,9 @@ A subtree's time is added up when the walker leaves it, so a step costs only the
 stored on top of the step at which the era began: older counts lie below that, so a switch need clear nothing.
 """
 
+from simulation.core.rules import rule
+from simulation.core.tree import contains, level
 from simulation.engine.machine import Machine
-from simulation.jit import rule
-from simulation.tree import contains, level
 
 
 @rule

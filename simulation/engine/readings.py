@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from simulation.core.rules import Record, rule
+from simulation.core.tree import ROOT, Floats, Ids
 from simulation.engine.linking import hook
 from simulation.engine.machine import Machine
 from simulation.engine.occupancy import time_share
-from simulation.jit import Record, rule
-from simulation.learner import Learner
+from simulation.learners.declaration import Learner
 from simulation.problems.line import TARGET_COLUMN
-from simulation.tree import ROOT, Floats, Ids
 
 
 def _on_machine(reading: Callable[..., float]) -> Callable[..., Any]:

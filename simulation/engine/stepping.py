@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
+from simulation.core.events import CONVERGED, JUMP, LIE, PURSUED_CHANGED, STEP_DONE, SWITCH, WATCH_HIT
+from simulation.core.generator import ENVIRONMENT_STREAM, LEARNER_STREAM, stream_start, uniform
+from simulation.core.notes import ANSWER, note
+from simulation.core.rules import Records, rule
+from simulation.core.tree import level
 from simulation.engine.linking import hook
 from simulation.engine.machine import NEVER, Machine
 from simulation.engine.occupancy import follow_walker
 from simulation.engine.watches import any_fires
-from simulation.events import CONVERGED, JUMP, LIE, PURSUED_CHANGED, STEP_DONE, SWITCH, WATCH_HIT
-from simulation.generator import ENVIRONMENT_STREAM, LEARNER_STREAM, stream_start, uniform
-from simulation.jit import Records, rule
-from simulation.learner import Learner
-from simulation.notes import ANSWER, note
+from simulation.learners.declaration import Learner
 from simulation.problems.line import P_COLUMN, TARGET_COLUMN
-from simulation.tree import level
 
 
 @rule

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simulation.core.rules import Record, Records, rule
 from simulation.engine.machine import NEVER, SAMPLE, Machine, Words, record_type
 from simulation.engine.readings import take_sample
 from simulation.engine.stepping import take_steps
 from simulation.engine.watches import any_fires
-from simulation.jit import Record, Records, rule
 
 GRID = record_type(("stride", int), ("length", int))
 PLAN = record_type(

@@ -1,9 +1,9 @@
 """Conditions on a node that the stepping loop tests after every step."""
 
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import contains
 from simulation.engine.machine import Machine, record_type
 from simulation.engine.readings import branch, value
-from simulation.jit import Record, Records, rule
-from simulation.tree import contains
 
 TRIED, ENTERS, LEAVES, VALUE_CROSSES, BRANCH_CROSSES, AT_STEP = range(6)
 WATCH = record_type(("kind", int), ("node", int), ("bound", float), ("held", int), ("fired", int))

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simulation.core.events import CONVERGED
+from simulation.core.rules import Records
+from simulation.core.tree import Ids
 from simulation.engine import linking
 from simulation.engine.batch import ORDER, OUTCOME, run_batch
 from simulation.engine.machine import NEVER, SAMPLE
-from simulation.events import CONVERGED
-from simulation.jit import Records
 from simulation.run import NO_WATCHES, Run
 from simulation.scenario import Scenario
-from simulation.tree import Ids
 
 
 class Batch(NamedTuple):

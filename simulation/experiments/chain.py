@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from simulation.core.errors import InputError, RuleError
+from simulation.core.events import STEP_DONE
+from simulation.core.tree import Floats, Ids
 from simulation.engine import linking
 from simulation.engine.by_hand import branch_out
-from simulation.errors import InputError, RuleError
-from simulation.events import STEP_DONE
 from simulation.learners import LEARNERS
 from simulation.run import Run
 from simulation.scenario import Scenario
-from simulation.tree import Floats, Ids
 
 MOST_STATES = 1_500_000
 NEGLIGIBLE = 1e-17

@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from typing import Any
 
-from simulation.errors import InputError
+from simulation.core.errors import InputError
 from simulation.version import __version__
 
 CONNECT_SECONDS = 3

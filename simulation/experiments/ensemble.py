@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from simulation.core.events import CONVERGED
+from simulation.core.parameters import count
+from simulation.core.rules import Records
+from simulation.core.tree import Floats, Ids
 from simulation.engine.batch import CURVE_UNIT, OUTCOME
-from simulation.events import CONVERGED
 from simulation.experiments.batches import Batch
-from simulation.jit import Records
-from simulation.parameters import count
 from simulation.problems import Actions
 from simulation.scenario import Scenario
-from simulation.tree import Floats, Ids
 from simulation.version import __version__
 
 RUNS = count("runs", "Runs", 1000, "How many seeds to run, counting up from the scenario's.", high=10**7)

@@ -7,12 +7,12 @@ from itertools import islice
 
 import numpy as np
 
-from simulation.errors import InputError
+from simulation.core.errors import InputError
+from simulation.core.tree import Floats
 from simulation.experiments.chain import Chain
 from simulation.experiments.stationary import long_run_shares
 from simulation.problems import Line
 from simulation.scenario import Scenario
-from simulation.tree import Floats
 
 LONGEST_CURVE = 10_000
 MOST_WORK = 2 * 10**9

@@ -10,11 +10,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from simulation.core.parameters import count
 from simulation.experiments import cluster
 from simulation.experiments.batches import Batch, compile_for, simulate
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.journal import Journal, job_key
-from simulation.parameters import count
 from simulation.scenario import Scenario
 
 WORKERS = count("workers", "Workers", os.cpu_count() or 1, "How many runs go on at once.", high=1024)

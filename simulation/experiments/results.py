@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from simulation.debugger.replay import Work, finish
+from simulation.core.rules import Records
+from simulation.core.work import Work, finish
 from simulation.experiments.ensemble import Ensemble
-from simulation.files import require_writable
-from simulation.jit import Records
+from simulation.files.csv_out import as_json_cell, csv_writer
+from simulation.files.disk import require_writable
+from simulation.files.provenance import provenance_of
 from simulation.problems import Line
-from simulation.provenance import provenance_of
-from simulation.tables import as_json_cell, csv_writer
 
 CHUNK_ROWS = 10_000
 OUTCOME_COLUMNS = (

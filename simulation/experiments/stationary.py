@@ -9,8 +9,8 @@ from decimal import Decimal
 
 import numpy as np
 
+from simulation.core.tree import Floats
 from simulation.experiments.chain import Matrix
-from simulation.tree import Floats
 
 ZERO = Decimal(0)
 

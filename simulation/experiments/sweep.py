@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from simulation.errors import InputError, unknown
-from simulation.events import CONVERGED
+from simulation.core.errors import InputError, unknown
+from simulation.core.events import CONVERGED
+from simulation.core.notation import duration
+from simulation.core.parameters import Parameter
+from simulation.core.typed_numbers import Unclear, typed_number, typed_numbers
 from simulation.experiments.batches import compile_for, simulate
 from simulation.experiments.ensemble import RUNS, Ensemble
 from simulation.experiments.lab import Lab
-from simulation.notation import duration
-from simulation.parameters import Parameter
 from simulation.problems import Line, line
 from simulation.scenario import Scenario
-from simulation.typed_numbers import Unclear, typed_number, typed_numbers
 
 MOST_CELLS = 2500
 FIRST_PILOT_STEPS = 16

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from simulation.errors import InputError
-from simulation.events import CONVERGED
+from simulation.core.errors import InputError
+from simulation.core.events import CONVERGED
+from simulation.core.parameters import Parameter
 from simulation.experiments.ensemble import RUNS, Ensemble
 from simulation.experiments.lab import Lab
-from simulation.parameters import Parameter
 from simulation.scenario import Scenario
 
 ACCURACY = Parameter("accuracy", "Accuracy", 1.0, "The share of runs that must converge rightly.", above_low=True)

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from simulation.learner import Learner
+from simulation.learners.declaration import Learner
 
 _FILES = (
     "hdpa hcpa cpa dpa dgpa lela linear tsetlin top_two hssl hssl_jumps la_hssl spl cpl_ads la_hssl_jumps bayes_tree"

@@ -4,15 +4,15 @@ A query rescales everything left of a point and everything right of it. Subtrees
 as a tag, which is handed down only when a later branch passes through, so a query costs O(depth).
 """
 
-from simulation import parameters
-from simulation.events import STEP_DONE
-from simulation.generator import uniform
-from simulation.jit import Record, Records, rule
-from simulation.learner import BEYOND, Learner
-from simulation.notation import interval, side
-from simulation.notes import PROBABILITIES, Phase, Role, change, note
-from simulation.parameters import Parameter
-from simulation.tree import ROOT, level, point_in
+from simulation.core import parameters
+from simulation.core.events import STEP_DONE
+from simulation.core.generator import uniform
+from simulation.core.notation import interval, side
+from simulation.core.notes import PROBABILITIES, Phase, Role, change, note
+from simulation.core.parameters import Parameter
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import ROOT, level, point_in
+from simulation.learners.declaration import BEYOND, Learner
 
 EDGE, WEIGH, TRUST, INVERT, MEDIAN = range(1, 6)
 FIRST_TRUST, FIRST_WEIGHT = 0.75, 10.0

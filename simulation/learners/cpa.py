@@ -1,13 +1,13 @@
 """The Continuous Pursuit Automaton."""
 
-from simulation import parameters
-from simulation.difficulty import Difficulty, as_rate
-from simulation.events import CONVERGED, PURSUED_CHANGED, STEP_DONE
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner
-from simulation.learners import _flat as flat
-from simulation.notes import note
-from simulation.parameters import Values
+from simulation.core import parameters
+from simulation.core.difficulty import Difficulty, as_rate
+from simulation.core.events import CONVERGED, PURSUED_CHANGED, STEP_DONE
+from simulation.core.notes import note
+from simulation.core.parameters import Values
+from simulation.core.rules import Record, Records, rule
+from simulation.learners.declaration import Learner
+from simulation.learners.shared import flat
 
 
 @rule

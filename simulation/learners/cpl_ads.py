@@ -1,14 +1,14 @@
 """Continuous point location with adaptive d-ary search, reconstructed from the outline in the thesis, 3.3.2."""
 
-from simulation import parameters
-from simulation.events import CONVERGED, STEP_DONE
-from simulation.generator import uniform
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner, Span
+from simulation.core import parameters
+from simulation.core.events import CONVERGED, STEP_DONE
+from simulation.core.generator import uniform
+from simulation.core.notation import point_text, side
+from simulation.core.notes import PROBABILITIES, Note, Phase, Role, change, note
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import ROOT, level, point_in
+from simulation.learners.declaration import Learner, Span
 from simulation.learners.la_hssl import reinforced
-from simulation.notation import point_text, side
-from simulation.notes import PROBABILITIES, Note, Phase, Role, change, note
-from simulation.tree import ROOT, level, point_in
 
 PICK, LEARN, VERDICT, KEEP, REPEAT = range(1, 6)
 RIGHT, INSIDE, LEFT = 0, 1, 2  # in the order in which the pieces should say them

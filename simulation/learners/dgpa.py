@@ -1,10 +1,10 @@
 """The Discretised Generalised Pursuit Automaton."""
 
-from simulation.events import CONVERGED, STEP_DONE
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner
-from simulation.learners import _flat as flat
-from simulation.notes import Note, change, note
+from simulation.core.events import CONVERGED, STEP_DONE
+from simulation.core.notes import Note, change, note
+from simulation.core.rules import Record, Records, rule
+from simulation.learners.declaration import Learner
+from simulation.learners.shared import flat
 
 
 @rule

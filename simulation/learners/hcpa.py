@@ -2,33 +2,33 @@
 
 from dataclasses import replace
 
-from simulation import parameters
-from simulation.difficulty import Difficulty, as_rate
-from simulation.events import STEP_DONE
-from simulation.jit import Record, Records, rule
-from simulation.learners import _pursuit_tree as tree
+from simulation.core import parameters
+from simulation.core.difficulty import Difficulty, as_rate
+from simulation.core.events import STEP_DONE
+from simulation.core.notes import note
+from simulation.core.parameters import Values
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import ROOT
 from simulation.learners import hdpa
-from simulation.notes import note
-from simulation.parameters import Values
-from simulation.tree import ROOT
+from simulation.learners.shared import pursuit
 
 
 @rule
 def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
-    tree.update_estimates(s, nodes, reward, trace)
+    pursuit.update_estimates(s, nodes, reward, trace)
     if not reward:
-        note(trace, tree.INACTION, s.leaf)
+        note(trace, pursuit.INACTION, s.leaf)
         return STEP_DONE
     node = ROOT
     for _ in range(s.depth):
-        node = tree.better_child(s, nodes, node)
+        node = pursuit.better_child(s, nodes, node)
         p = nodes[node].p
-        tree.set_probability(nodes, node, p + s["lambda"] * (tree.ONE - p), trace)
-    return STEP_DONE | tree.conclude(s, nodes, node, trace)
+        pursuit.set_probability(nodes, node, p + s["lambda"] * (pursuit.ONE - p), trace)
+    return STEP_DONE | pursuit.conclude(s, nodes, node, trace)
 
 
 def configure(s: Record) -> None:
-    s.enough = tree.in_parts(s.threshold)
+    s.enough = pursuit.in_parts(s.threshold)
 
 
 def suited_lambda(case: Difficulty, values: Values) -> float:
@@ -50,11 +50,11 @@ LEARNER = replace(
             1e-5,
             64,
         ),
-        tree.THRESHOLD,
+        pursuit.THRESHOLD,
     ),
-    state=tree.STATE,
+    state=pursuit.STATE,
     configure=configure,
     tell=tell,
-    pseudocode=tree.pseudocode("p ← p + λ(1 − p)"),
-    phases=tree.phases("λ(1 − p)"),
+    pseudocode=pursuit.pseudocode("p ← p + λ(1 − p)"),
+    phases=pursuit.phases("λ(1 − p)"),
 )

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from simulation import parameters
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner
-from simulation.learners import _walk as walk
-from simulation.parameters import Values
+from simulation.core import parameters
+from simulation.core.parameters import Values
+from simulation.core.rules import Record, Records, rule
+from simulation.learners.declaration import Learner
+from simulation.learners.shared import walk
 from simulation.problems import Line
 
 

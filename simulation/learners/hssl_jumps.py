@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from simulation import parameters
-from simulation.events import JUMP
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner
-from simulation.learners import _walk as walk
-from simulation.notation import side as side_name
-from simulation.notes import Phase, Role, note
-from simulation.parameters import Values
+from simulation.core import parameters
+from simulation.core.events import JUMP
+from simulation.core.notation import side as side_name
+from simulation.core.notes import Phase, Role, note
+from simulation.core.parameters import Values
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import ROOT, level, point_in
+from simulation.learners.declaration import Learner
+from simulation.learners.shared import walk
 from simulation.problems import Line
-from simulation.tree import ROOT, level, point_in
 
 ONE_QUERY = 4
 JUMP_LENGTH = parameters.count("jump", "Jump", 2, "How many levels a move up climbs.", 1, parameters.MAX_DEPTH)

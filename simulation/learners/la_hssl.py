@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from simulation import parameters
-from simulation.generator import uniform
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner, Readings
-from simulation.learners import _walk as walk
-from simulation.notation import letter
-from simulation.notes import Note, Phase, Role, change, note
-from simulation.tree import Ids
+from simulation.core import parameters
+from simulation.core.generator import uniform
+from simulation.core.notation import letter
+from simulation.core.notes import Note, Phase, Role, change, note
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import Ids
+from simulation.learners.declaration import Learner, Readings
+from simulation.learners.shared import walk
 
 GUESS, LEARN = 5, 6
 STATE = (*walk.STATE, ("sampled", int))

@@ -6,12 +6,12 @@ The automata also learn from a disagreement, at the rate b, so that they can cha
 from collections.abc import Callable
 from dataclasses import replace
 
-from simulation import parameters
-from simulation.jit import Record, Records, rule
-from simulation.learner import BEYOND
-from simulation.learners import _walk as walk
+from simulation.core import parameters
+from simulation.core.notes import note
+from simulation.core.rules import Record, Records, rule
 from simulation.learners import hssl_jumps, la_hssl
-from simulation.notes import note
+from simulation.learners.declaration import BEYOND
+from simulation.learners.shared import walk
 
 MIDPOINT = 1
 

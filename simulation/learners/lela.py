@@ -1,11 +1,11 @@
 """Last-position elimination: the HDPA paper's AlgJu3, section V-F."""
 
-from simulation.events import CONVERGED, STEP_DONE
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner
-from simulation.learners import _flat as flat
-from simulation.notes import Note, change, note
-from simulation.tree import position
+from simulation.core.events import CONVERGED, STEP_DONE
+from simulation.core.notes import Note, change, note
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import position
+from simulation.learners.declaration import Learner
+from simulation.learners.shared import flat
 
 
 @rule

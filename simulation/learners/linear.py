@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from simulation import parameters
-from simulation.difficulty import Difficulty, as_rate
-from simulation.events import CONVERGED, STEP_DONE
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner
-from simulation.learners import _flat as flat
-from simulation.notes import PROBABILITIES, Phase, Role, change, note
-from simulation.parameters import Values
+from simulation.core import parameters
+from simulation.core.difficulty import Difficulty, as_rate
+from simulation.core.events import CONVERGED, STEP_DONE
+from simulation.core.notes import PROBABILITIES, Phase, Role, change, note
+from simulation.core.parameters import Values
+from simulation.core.rules import Record, Records, rule
+from simulation.learners.declaration import Learner
+from simulation.learners.shared import flat
 
 REWARDED, PENALISED = flat.OWN, flat.OWN + 1
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from simulation import parameters
-from simulation.events import STEP_DONE
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner
-from simulation.learners import _walk as walk
-from simulation.notation import point_text
-from simulation.notes import PROBABILITIES, Note, Phase, Role, note
-from simulation.tree import level
+from simulation.core import parameters
+from simulation.core.events import STEP_DONE
+from simulation.core.notation import point_text
+from simulation.core.notes import PROBABILITIES, Note, Phase, Role, note
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import level
+from simulation.learners.declaration import Learner
+from simulation.learners.shared import walk
 
 
 @rule

@@ -2,14 +2,14 @@
 
 import math
 
-from simulation.events import CONVERGED, PURSUED_CHANGED, STEP_DONE
-from simulation.generator import coin, uniform
-from simulation.jit import Record, Records, rule
-from simulation.learner import BEYOND, Learner
-from simulation.learners import _flat as flat
-from simulation.notes import PROBABILITIES, Note, Phase, Role, note
-from simulation.parameters import Parameter, Values
-from simulation.tree import leaf_range, position
+from simulation.core.events import CONVERGED, PURSUED_CHANGED, STEP_DONE
+from simulation.core.generator import coin, uniform
+from simulation.core.notes import PROBABILITIES, Note, Phase, Role, note
+from simulation.core.parameters import Parameter, Values
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import leaf_range, position
+from simulation.learners.declaration import BEYOND, Learner
+from simulation.learners.shared import flat
 
 LEAD, CHOOSE, TEST = range(flat.OWN, flat.OWN + 3)
 BISECTIONS = 32

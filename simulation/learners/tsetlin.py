@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from simulation import parameters
-from simulation.events import PURSUED_CHANGED, STEP_DONE
-from simulation.generator import coin, uniform
-from simulation.jit import Record, Records, rule
-from simulation.learner import Learner, Readings
-from simulation.learners import _flat as flat
-from simulation.notes import PROBABILITIES, Note, Phase, Role, note
-from simulation.parameters import Parameter
-from simulation.tree import Ids, contains, leaf_range, position
+from simulation.core import parameters
+from simulation.core.events import PURSUED_CHANGED, STEP_DONE
+from simulation.core.generator import coin, uniform
+from simulation.core.notes import PROBABILITIES, Note, Phase, Role, note
+from simulation.core.parameters import Parameter
+from simulation.core.rules import Record, Records, rule
+from simulation.core.tree import Ids, contains, leaf_range, position
+from simulation.learners.declaration import Learner, Readings
+from simulation.learners.shared import flat
 
 FORGIVE, DEEPER, SHALLOWER, NEXT = range(1, 5)
 VARIANTS = ("tsetlin", "krinsky", "krylov")

@@ -7,15 +7,15 @@ from typing import ClassVar
 import numpy as np
 
 from resources import bundled
-from simulation.errors import InputError
-from simulation.generator import REWARDS_STREAM, uniforms
-from simulation.notation import one_line, subscript
-from simulation.notes import Note
-from simulation.parameters import Parameter, Values, check_table, count
+from simulation.core.errors import InputError
+from simulation.core.generator import REWARDS_STREAM, uniforms
+from simulation.core.notation import one_line, subscript
+from simulation.core.notes import Note
+from simulation.core.parameters import Parameter, Values, check_table, count
+from simulation.core.tree import Floats, level, position
+from simulation.files.tables import MAX_ACTIONS, Reading, read_reward_file
 from simulation.problems import schedule
 from simulation.problems.schedule import Schedule
-from simulation.rewards import MAX_ACTIONS, Reading, read_reward_file
-from simulation.tree import Floats, level, position
 
 MAX_REWARDS = 4 * MAX_ACTIONS
 RANDOM = "random"

@@ -6,13 +6,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from simulation.errors import InputError
-from simulation.notation import interval, letter, point_text, subscript
-from simulation.notes import Note
-from simulation.parameters import Parameter, Values, check_table
+from simulation.core.errors import InputError
+from simulation.core.notation import interval, letter, point_text, subscript
+from simulation.core.notes import Note
+from simulation.core.parameters import Parameter, Values, check_table
+from simulation.core.tree import Floats
 from simulation.problems import schedule
 from simulation.problems.schedule import Schedule
-from simulation.tree import Floats
 
 P = Parameter("p", "Truthfulness", 0.93, "The chance that an answer is true.", symbol="p")
 TARGET = Parameter("target", "Target", None, "The point to find.", below_high=True, symbol="ψ*")

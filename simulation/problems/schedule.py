@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from simulation.errors import InputError
-from simulation.parameters import Parameter, Values, count
+from simulation.core.errors import InputError
+from simulation.core.parameters import Parameter, Values, count
 
 PARAMETERS = (
     count("switch_every", "Switch every", None, "How long each target or list of rewards lasts."),

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from simulation.errors import unknown
+from simulation.core.errors import unknown
+from simulation.core.parameters import Parameter
 from simulation.experiments.lab import Lab
-from simulation.parameters import Parameter
 from simulation.reproduce import paper, thesis
 from simulation.reproduce.findings import Bench, Section
 from simulation.reproduce.report import prepare_folder, write_report

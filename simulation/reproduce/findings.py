@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from resources import ROOT
+from simulation.core.parameters import Values
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
-from simulation.files import read_toml
-from simulation.parameters import Values
+from simulation.files.disk import read_toml
 from simulation.reproduce.charts import Chart
 from simulation.reproduce.noise import Answer, Estimate, all_of
 from simulation.scenario import Scenario

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from simulation.core.parameters import Values
 from simulation.experiments.ensemble import Ensemble
-from simulation.parameters import Values
 from simulation.reproduce.charts import Chart, Series, Style
 from simulation.reproduce.findings import Bench, Row, Section, claim, claim_in_parts, published
 from simulation.reproduce.noise import (

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from simulation.errors import InputError
-from simulation.files import replacing, require_writable
+from simulation.core.errors import InputError
+from simulation.files.csv_out import as_json_cell, write_csv
+from simulation.files.disk import replacing, require_writable
 from simulation.reproduce.charts import Chart, as_svg
 from simulation.reproduce.findings import Row, Section, effort_note
 from simulation.reproduce.noise import Answer
-from simulation.tables import as_json_cell, write_csv
 from simulation.version import __version__
 
 PAGE_NAME = "report.html"

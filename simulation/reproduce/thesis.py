@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from simulation.core.notation import interval
+from simulation.core.tree import level, node_at, point_in
 from simulation.experiments.chain import Chain
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.exact import exact
-from simulation.notation import interval
 from simulation.reproduce.charts import Chart, Series, Style
 from simulation.reproduce.findings import Bench, Row, Section, claim, claim_in_parts, published
 from simulation.reproduce.noise import Answer, Estimate, exceeds, is_near, mean_curve, mean_of, surely
 from simulation.reproduce.passage import Passage, mean_passage
 from simulation.scenario import Scenario
-from simulation.tree import level, node_at, point_in
 
 TARGET = 0.947
 CLOSE = 0.001

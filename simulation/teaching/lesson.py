@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from simulation.core.errors import InputError
+from simulation.core.parameters import MAX_COUNT, Parameter, Values, check_table, count
+from simulation.core.tree import ROOT, node_at
+from simulation.core.work import Work
 from simulation.debugger.breakpoints import KINDS, Alarm, Breakpoint, possible_kinds
-from simulation.debugger.replay import Work
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
-from simulation.errors import InputError
-from simulation.files import read_toml
-from simulation.parameters import MAX_COUNT, Parameter, Values, check_table, count
+from simulation.files.disk import read_toml
 from simulation.scenario import MAX_LEARNERS, SPEED, Scenario, Stop, load, locate, refuse_newer
-from simulation.tree import ROOT, node_at
 
 FORMAT = 1
 LONGEST_PAGE = 10**7

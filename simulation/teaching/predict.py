@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from simulation.core.errors import InputError
+from simulation.core.notes import ANSWER, Role
+from simulation.core.tree import contains, level, position
+from simulation.core.work import Work
 from simulation.debugger import narration
-from simulation.debugger.replay import Work
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
-from simulation.errors import InputError
-from simulation.notes import ANSWER, Role
-from simulation.tree import contains, level, position
 
 DECIDING = (Role.DECIDE, Role.TABLE, Role.MOVE, Role.PURSUE)
 MOST_SKIPPED = 500

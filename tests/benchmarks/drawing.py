@@ -10,10 +10,10 @@ from gui.look import Look
 from gui.stage.canvas import Canvas
 from gui.stage.painting import Framing, draw_stage
 from gui.stage.scene import Scene
+from simulation.core.tree import levels, points_in
+from simulation.core.work import finish
 from simulation.debugger.camera import Camera
-from simulation.debugger.replay import finish
 from simulation.debugger.session import Session
-from simulation.tree import levels, points_in
 from tests.benchmarks.timing import endless_actions, row, seconds, switching_line
 
 SIZE = QSize(1600, 900)

@@ -14,8 +14,8 @@ from gui.export.order import Order
 from gui.look import Look
 from gui.thread.worker import Task
 from simulation import Run, ensemble, exact, load
+from simulation.core.work import finish
 from simulation.debugger.recording import Recording
-from simulation.debugger.replay import finish
 from simulation.documents import load_document
 from simulation.scenario import Stop
 from tests.benchmarks.timing import best_of, endless_actions, row, seconds, shown, switching_line

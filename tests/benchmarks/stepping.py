@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from simulation import Lab, Run, load
+from simulation.core.work import finish
 from simulation.debugger.breakpoints import Breakpoint
-from simulation.debugger.replay import finish
 from simulation.debugger.session import Session
 from simulation.scenario import Stop
 from tests.benchmarks.baseline import plain_pursuit

@@ -20,9 +20,9 @@ from gui.export.figure import Figure
 from gui.look import LIGHT
 from main import main
 from simulation import Run, load
+from simulation.core.work import finish
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording
-from simulation.debugger.replay import finish
 from tests.gui.driver import count_colour
 from tests.helpers import on_actions
 

@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgRenderer
 from gui.export import figure
 from gui.export.stills import DOTS_PER_INCH
 from resources import bundled
-from simulation.debugger.replay import finish
+from simulation.core.work import finish
 from tests.gui.driver import pixels_of
 
 STEP = 43

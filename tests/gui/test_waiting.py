@@ -4,8 +4,9 @@ import sys
 import time
 
 from gui.thread.worker import Task
-from simulation import load, plugins, warmup
+from simulation import load, warmup
 from simulation.debugger.recording import Recording
+from simulation.plugins import loading
 from simulation.teaching.lesson import Lesson
 from tests.gui.driver import warm
 from tests.simulation.test_plugins import EXAMPLE, written
@@ -20,7 +21,7 @@ def test_a_child_that_fails_in_any_way_is_reported(ui, monkeypatch, tmp_path):
     ui.window.simulator.compiler.failed.connect(lambda message, details: failures.append(details))
     for command, cause in (([str(tmp_path / "no-python")], "Cannot start"), (NOT_UTF_8, "is shut")):
         monkeypatch.setattr(warmup, "command", lambda *_, command=command: command)
-        monkeypatch.setattr(plugins, "trial_command", lambda *_, command=command: command)
+        monkeypatch.setattr(loading, "trial_command", lambda *_, command=command: command)
 
         ui.window.document.open(Recording(load("hdpa-8")))
         ui.wait(lambda: "could not be compiled" in ui.banner.text.text())

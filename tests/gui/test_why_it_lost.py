@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMenu
 from pytest import approx
 
 from simulation import Run, load
-from simulation.notes import ANSWER
-from simulation.tree import position
+from simulation.core.notes import ANSWER
+from simulation.core.tree import position
 
 ACTION_2 = 17
 ACTION_8 = 23

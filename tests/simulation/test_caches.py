@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from resources import bundled
-from simulation import Lab, Run, load, plugins, warmup
+from simulation import Lab, Run, load, warmup
 from simulation.engine import linking
 from simulation.engine.batch import run_batch
 from simulation.engine.digest import digest_of
@@ -19,7 +19,7 @@ from simulation.engine.tape import play
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.journal import Journal, job_key
 from simulation.experiments.lab import Cancelled
-from simulation.learners import LEARNERS
+from simulation.learners import LEARNERS, user_files
 from tests.helpers import on_line, treewalk
 
 HELPER = "from simulation.kit import rule\n\n@rule\ndef way(answer):\n    return {}\n"
@@ -36,7 +36,7 @@ def test_an_edit_to_a_helper_of_a_plugin_takes_effect(tmp_path):
     estimates = []
     for way in ("0 + answer", "1 - answer"):
         (tmp_path / "my_helper.py").write_text(HELPER.format(way))
-        plugins.register(plugins.read_plugin(tmp_path / "mine.py"))
+        user_files.register(user_files.read_plugin(tmp_path / "mine.py"))
         run = Run(on_line("doubter", p=1, target=0.99, depth=3, doubt=1e-9))
         run.advance(5)
         estimates.append(run.estimate)

@@ -4,13 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulation import InputError, Run, load
+from simulation.core.events import event_names
+from simulation.core.work import finish
 from simulation.debugger import checkpoints, narration
 from simulation.debugger.breakpoints import Breakpoint, possible_kinds
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording, load_recording
-from simulation.debugger.replay import finish
 from simulation.debugger.session import Reason, Session
-from simulation.events import event_names
 from simulation.learners import LEARNERS
 from tests.helpers import SWITCHING, eventful, on_actions, on_line, scenario
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from simulation import Run, exact
-from simulation.events import CONVERGED
+from simulation.core.events import CONVERGED
 from simulation.learners import LEARNERS
 from tests.helpers import BRISK, on_actions, on_line, scenario
 

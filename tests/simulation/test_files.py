@@ -9,10 +9,11 @@ import sys
 import pytest
 
 from resources import bundled
-from simulation import InputError, files, load
+from simulation import InputError, load
+from simulation.core.work import finish
 from simulation.debugger.recording import load_recording
-from simulation.debugger.replay import finish
 from simulation.documents import load_document
+from simulation.files import disk
 from simulation.problems.actions import MAX_REWARDS
 from tests.helpers import FIXTURES, PROJECT, on_actions
 
@@ -34,7 +35,7 @@ def test_documents_open_as_windows_editors_save_them(tmp_path, original, encodin
 def test_every_released_format_still_opens_whole(path):
     """Never edit these fixtures. A new format version gets a new folder."""
     opened, _ = load_document(path)
-    stored = files.read_toml(path)
+    stored = disk.read_toml(path)
     if "pages" in stored:
         assert [page.title for page in opened.pages] == [page["title"] for page in stored["pages"]]
         return
@@ -46,7 +47,7 @@ def test_every_released_format_still_opens_whole(path):
 
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.toml").open("wb") as file:
-        file.truncate(files.MAX_BYTES + 1)
+        file.truncate(disk.MAX_BYTES + 1)
     with pytest.raises(InputError, match="larger than the limit"):
         load_recording(tmp_path / "huge.toml")
 
@@ -96,11 +97,11 @@ def test_ctrl_c_exits_cleanly(words, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_one_greek_letter_is_not_taken_for_another_encoding(tmp_path, encoding):
     (tmp_path / "a.txt").write_bytes("name,p\nΔ,0.5\n".encode(encoding))
-    assert files.read_text(tmp_path / "a.txt") == "name,p\nΔ,0.5\n"
+    assert disk.read_text(tmp_path / "a.txt") == "name,p\nΔ,0.5\n"
 
 
 def test_what_could_not_be_opened_again_is_not_saved(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 100)
+    monkeypatch.setattr(disk, "MAX_BYTES", 100)
     (tmp_path / "a.toml").write_text("earlier")
     with pytest.raises(InputError, match="that can be opened again"):
         on_actions("hdpa", [0.5] * 50).save(tmp_path / "a.toml")
@@ -110,4 +111,4 @@ def test_what_could_not_be_opened_again_is_not_saved(tmp_path, monkeypatch):
 def test_the_most_rewards_fit_in_a_file_that_opens(tmp_path):
     longest = 1.2345678901234567e-100
     on_actions("hdpa", {"rewards": [[longest] * 1024] * 4, "switch_every": 5}).save(tmp_path / "a.toml")
-    assert (tmp_path / "a.toml").stat().st_size / 4096 * MAX_REWARDS < files.MAX_BYTES
+    assert (tmp_path / "a.toml").stat().st_size / 4096 * MAX_REWARDS < disk.MAX_BYTES

@@ -7,13 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulation import Run
-from simulation.conformance import check_learner
+from simulation.core.generator import GAMMA, mix, uniforms
+from simulation.core.work import finish
 from simulation.debugger.camera import Camera
-from simulation.debugger.replay import Replay, finish
+from simulation.debugger.replay import Replay
 from simulation.debugger.session import Session
-from simulation.generator import GAMMA, mix, uniforms
+from simulation.debugger.trace import trace
 from simulation.learners import LEARNERS
-from simulation.trace import trace
+from simulation.plugins.conformance import check_learner
 from tests.helpers import BRISK, FIXTURES, eventful, on_actions, on_line, scenario
 
 

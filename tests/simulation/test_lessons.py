@@ -8,21 +8,21 @@ from pytest import approx
 
 from resources import bundled
 from simulation import InputError, Run
+from simulation.core.events import JUMP, LIE
+from simulation.core.notes import ANSWER
+from simulation.core.tree import level, position
+from simulation.core.work import finish
 from simulation.debugger.camera import Camera
-from simulation.debugger.replay import finish
 from simulation.debugger.session import Reason, Session
-from simulation.events import JUMP, LIE
 from simulation.experiments.chain import Chain
 from simulation.experiments.exact import exact
-from simulation.files import read_toml
+from simulation.files.disk import read_toml
 from simulation.learners import LEARNERS
-from simulation.learners._walk import majority_chance
-from simulation.notes import ANSWER
+from simulation.learners.shared.walk import majority_chance
 from simulation.reproduce.passage import mean_passage
 from simulation.scenario import Stop
 from simulation.teaching import predict
 from simulation.teaching.lesson import load_lesson
-from simulation.tree import level, position
 from tests.helpers import on_actions, on_line
 
 

@@ -3,13 +3,14 @@ import pickle
 import pytest
 
 from resources import bundled
-from simulation import InputError, Run, exact, load, load_plugin, plugins
+from simulation import InputError, Run, exact, load, load_plugin
+from simulation.core.work import finish
 from simulation.debugger.camera import Camera
 from simulation.debugger.recording import Recording, load_recording
-from simulation.debugger.replay import finish
 from simulation.debugger.session import Session
 from simulation.kit import ConformanceError, check_learner
-from simulation.learners import LEARNERS
+from simulation.learners import LEARNERS, user_files
+from simulation.plugins import loading
 from tests.helpers import on_line
 
 EXAMPLE = bundled("examples")["my_learner"].read_text("utf-8")
@@ -45,7 +46,7 @@ def test_the_example_passes_its_trial_and_works_like_a_built_in(lab, tmp_path):
     ],
 )
 def test_a_mistake_is_shown_with_its_line(tmp_path, monkeypatch, mistake, words):
-    monkeypatch.setattr(plugins, "PLAIN_SECONDS", 1)
+    monkeypatch.setattr(loading, "PLAIN_SECONDS", 1)
     with pytest.raises(InputError) as refusal:
         load_plugin(written(tmp_path, EXAMPLE.replace(RULE, mistake)))
     assert f"mine.py, line {LINE} " in str(refusal.value) and words in str(refusal.value)
@@ -54,7 +55,7 @@ def test_a_mistake_is_shown_with_its_line(tmp_path, monkeypatch, mistake, words)
 
 def test_a_bad_index_that_comes_late_is_caught_with_its_line(lab, tmp_path):
     late = COUNTING.replace(RULE, "    nodes[s.count // 1000].seen += 1\n    s.count += 1\n" + RULE)
-    plugins.register(plugins.read_plugin(written(tmp_path, late)))
+    user_files.register(user_files.read_plugin(written(tmp_path, late)))
     case = on_line("doubter", depth=2, stop={"steps": 10_000})
     for attempt in (Run(case).finish, lambda: finish(Session(case).seek(10_000)), lambda: lab.ensemble(case, 1)):
         with pytest.raises(InputError, match=rf"line {LINE} .*IndexError.*step 8,001"):
@@ -62,7 +63,7 @@ def test_a_bad_index_that_comes_late_is_caught_with_its_line(lab, tmp_path):
 
 
 def test_a_recording_says_when_its_plugin_is_missing_or_changed_and_never_loads_it(tmp_path):
-    plugins.register(plugins.read_plugin(written(tmp_path, EXAMPLE)))
+    user_files.register(user_files.read_plugin(written(tmp_path, EXAMPLE)))
     session = Session(on_line("doubter"))
     finish(session.seek(30))
     Recording.of(Camera(session).take()).save(tmp_path / "run.toml")
@@ -72,14 +73,14 @@ def test_a_recording_says_when_its_plugin_is_missing_or_changed_and_never_loads_
         load_recording(tmp_path / "run.toml")
     with pytest.raises(InputError, match="load its file first"):
         load(tmp_path / "scenario.toml")
-    plugins.register(plugins.read_plugin(written(tmp_path, EXAMPLE.replace("< s.doubt", "> s.doubt"))))
+    user_files.register(user_files.read_plugin(written(tmp_path, EXAMPLE.replace("< s.doubt", "> s.doubt"))))
     recording = load_recording(tmp_path / "run.toml")
     assert "has changed since this was saved. It no longer replays" in finish(recording.resume(recording.session()))
 
 
 def test_a_plugin_cannot_replace_a_built_in(tmp_path):
     with pytest.raises(InputError, match="belongs to a built-in"):
-        plugins.register(plugins.read_plugin(written(tmp_path, EXAMPLE.replace('"doubter"', '"hssl"'))))
+        user_files.register(user_files.read_plugin(written(tmp_path, EXAMPLE.replace('"doubter"', '"hssl"'))))
 
 
 NO_LUCK = COUNTING.replace("uniform(s) < s.doubt", "False")
@@ -89,7 +90,7 @@ REMEMBERING = NO_LUCK.replace(RULE, "    nodes[1].seen = 1 - nodes[1].seen\n" + 
 @pytest.mark.parametrize(("source", "words"), [(REMEMBERING, "changes `nodes`"), (EXAMPLE, "draws random numbers")])
 def test_a_false_claim_to_be_markov_is_found_out(tmp_path, source, words):
     claiming = source.replace("    ask=ask,", "    markov=True,\n    ask=ask,")
-    learner = plugins.register(plugins.read_plugin(written(tmp_path, claiming)))
+    learner = user_files.register(user_files.read_plugin(written(tmp_path, claiming)))
     with pytest.raises(InputError, match=words):
         exact(on_line("doubter", depth=2))
     with pytest.raises(ConformanceError, match=words):
@@ -99,4 +100,4 @@ def test_a_false_claim_to_be_markov_is_found_out(tmp_path, source, words):
 def test_a_learner_that_never_sets_its_estimate_does_not_conform(tmp_path):
     forgetful = EXAMPLE.replace("    s.estimate = point_in(s.node, 0.5)\n", "")
     with pytest.raises(ConformanceError, match=r"never changes `s\.estimate`"):
-        check_learner(plugins.register(plugins.read_plugin(written(tmp_path, forgetful))))
+        check_learner(user_files.register(user_files.read_plugin(written(tmp_path, forgetful))))

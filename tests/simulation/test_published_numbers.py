@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from simulation.core.notation import interval
+from simulation.core.work import finish
 from simulation.debugger.interventions import Intervention
-from simulation.debugger.replay import finish
 from simulation.debugger.session import Session
-from simulation.notation import interval
 from tests.helpers import on_actions, on_line
 
 

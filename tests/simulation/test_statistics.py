@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import simulation
 from main import main
 from simulation import InputError, Run, Scenario, exact, sweep, tune
+from simulation.core.work import finish
 from simulation.debugger import narration
 from simulation.debugger.camera import Camera
-from simulation.debugger.replay import finish
 from simulation.debugger.session import Session
 from simulation.experiments.sweep import least_seconds_a_run
 from simulation.learners import LEARNERS

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulation import InputError, Scenario
-from simulation.rewards import AmbiguousTable, cells, read_reward_file, read_reward_text, reading
+from simulation.files.tables import AmbiguousTable, cells, read_reward_file, read_reward_text, reading
 from tests.helpers import FIXTURES, on_actions
 
 TABLES = FIXTURES / "tables"

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulation import InputError
+from simulation.core.typed_numbers import number_text, typed_number, typed_numbers
 from simulation.experiments.sweep import parse_values
 from simulation.problems.line import TARGET, P
 from simulation.scenario import SEED, SPEED
-from simulation.typed_numbers import number_text, typed_number, typed_numbers
 from tests.helpers import on_actions, on_line
 
 

@@ -1,0 +1,1 @@
+"""What everything else is built from: the tree, events, random numbers, rules, notes and parameters."""

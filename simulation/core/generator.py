@@ -1,0 +1,46 @@
+"""SplitMix64 (Steele, Lea and Flood, 2014). Saved runs depend on every bit of this file's output."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulation.core.rules import Record, rule
+
+GAMMA = np.uint64(0x9E3779B97F4A7C15)
+LEARNER_STREAM, ENVIRONMENT_STREAM, REWARDS_STREAM = 1, 2, 3
+
+
+@rule
+def mix(z: Any) -> Any:
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
+
+
+@rule
+def stream_start(seed: int, stream: int) -> Any:
+    return mix(mix(np.uint64(seed)) + np.uint64(stream) * GAMMA)
+
+
+@rule
+def as_fraction(bits: Any) -> Any:
+    return np.int64(bits >> np.uint64(11)) * 2.0**-53
+
+
+@rule
+def uniform(owner: Record) -> float:
+    """The next number in [0, 1) from the stream that the record owns."""
+    owner.rng += GAMMA
+    return as_fraction(mix(owner.rng))
+
+
+@rule
+def coin(owner: Record) -> int:
+    return int(uniform(owner) < 0.5)
+
+
+@np.errstate(over="ignore")
+def uniforms(seed: int, stream: int, count: int) -> NDArray[np.float64]:
+    """The first `count` numbers of a stream."""
+    return as_fraction(mix(stream_start(seed, stream) + GAMMA * np.arange(1, count + 1, dtype=np.uint64)))

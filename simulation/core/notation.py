@@ -1,0 +1,40 @@
+"""Names and numbers as the publications write them."""
+
+import re
+from functools import lru_cache
+
+from simulation.core.tree import level, point_in, position
+
+
+def one_line(text: str) -> str:
+    """The user's text without control characters, which no label can show and no SVG may hold."""
+    return re.sub(r"[\x00-\x1f\x7f\s]+", " ", text).strip()
+
+
+def subscript(node: int) -> str:
+    return f"{{{level(node)},{position(node)}}}"
+
+
+def point_text(x: float, at_level: int) -> str:
+    """A point, with just enough digits to tell neighbours at that level apart."""
+    return f"{x:.{max(4, int(at_level * 0.302) + 2)}f}".rstrip("0").rstrip(".")
+
+
+@lru_cache(maxsize=1024)
+def interval(node: int) -> str:
+    return f"[{point_text(point_in(node, 0), level(node))}, {point_text(point_in(node, 1), level(node))})"
+
+
+def side(right: float) -> str:
+    return "right" if right else "left"
+
+
+def letter(right: float) -> str:
+    return "R" if right else "L"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"

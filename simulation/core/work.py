@@ -1,0 +1,16 @@
+"""Work that may take long is a generator of its progress, so that callers can show it and give up."""
+
+from collections.abc import Callable, Generator
+from typing import TypeVar
+
+Result = TypeVar("Result")
+Work = Generator[float, None, Result]
+
+
+def finish(work: Work[Result], on_progress: Callable[[float], object] = float) -> Result:
+    """Do the work in one go."""
+    while True:
+        try:
+            on_progress(next(work))
+        except StopIteration as done:
+            return done.value

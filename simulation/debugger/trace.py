@@ -1,0 +1,81 @@
+"""A run as a row for each step."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simulation.core.errors import InputError
+from simulation.core.events import event_names
+from simulation.core.rules import Records
+from simulation.core.tree import levels
+from simulation.core.work import Work, finish
+from simulation.debugger.recording import Recording
+from simulation.debugger.replay import Replay
+from simulation.debugger.session import Session
+from simulation.files.csv_out import as_json_cell, as_text_cell, csv_writer
+from simulation.files.disk import require_writable
+from simulation.files.provenance import provenance_of
+
+MOST_ROWS = 10**7
+Columns = dict[str, list[Any]]
+
+
+def trace(lane: Replay, after: int, ticks: int) -> Iterator[Columns]:
+    """The steps that end from the moment `after + 1` to `after + ticks`, as columns, a few hundred rows at a time."""
+    finish(lane.seek(after))
+    while lane.clock < after + ticks:
+        before = lane.run.step
+        lane.play(min(lane.clock + lane.recent_span, after + ticks))
+        yield _columns(lane, lane.samples_around(lane.run.step - before - 1))
+
+
+def trace_session(session: Session, ticks: int) -> Iterator[Columns]:
+    """From the session's present moment. A race gives one learner after the other, each named."""
+    for label, lane in zip(session.scenario.labels(), session.lanes, strict=True):
+        for columns in trace(lane, session.now, ticks):
+            yield {"learner": [label] * len(columns["step"]), **columns} if session.scenario.is_race else columns
+
+
+def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Work[str]:
+    """As CSV. Every row has the seed, and the first has the scenario too. Returns a warning, or ''."""
+    scenario = recording.scenario
+    if ticks > MOST_ROWS:
+        raise InputError(f"A trace file holds at most {MOST_ROWS:,} steps, not {ticks:,}.", "steps")
+    require_writable(path)
+    session, warning = yield from recording.session_at(after)
+    names = [as_text_cell(name) for name in getattr(scenario.environment, "names", ())]
+    with provenance_of(path) as provenance, csv_writer(path) as writer:
+        for chunk, columns in enumerate(trace_session(session, ticks)):
+            length = len(columns["step"])
+            if names:
+                columns["name"] = [names[action - 1] if action <= len(names) else "" for action in columns["action"]]
+            columns["events"] = [" ".join(events) for events in columns["events"]]
+            columns["seed"], columns["scenario"] = [scenario.seed] * length, [""] * length
+            if chunk == 0:
+                writer.writerow(columns)
+                columns["scenario"][0] = as_json_cell(provenance.embed(recording.as_document()))
+            writer.writerows(zip(*columns.values(), strict=True))
+            yield sum(lane.clock - after for lane in session.lanes) / (ticks * len(session.lanes))
+    return warning
+
+
+def _columns(lane: Replay, rows: Records) -> Columns:
+    scenario = lane.run.scenario
+    if scenario.environment.kind == "actions":
+        own = {
+            "action": rows["question"].astype(int) + 1,
+            "reward": rows["answer"],
+            "pursued": np.where(rows["node"], rows["node"] - (1 << scenario.depth) + 1, None),
+            "p_best": rows["measure"],
+        }
+    else:
+        own = {
+            "queries": rows["queries"],
+            "estimate": rows["measure"],
+            "target": rows["target"],
+            "level": levels(rows["node"]),
+        }
+    events = [event_names(mask) for mask in rows["events"].tolist()]
+    return {"step": rows["step"].tolist(), **{name: column.tolist() for name, column in own.items()}, "events": events}

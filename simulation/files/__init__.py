@@ -1,0 +1,1 @@
+"""Files in and out: safe writing, TOML, CSV and reward tables."""

@@ -1,0 +1,87 @@
+"""Reading text as people save it, and writing so that a failure damages nothing."""
+
+import io
+import os
+import secrets
+import shutil
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import tomli_w
+from bs4.dammit import UnicodeDammit
+
+from simulation.core.errors import InputError
+from simulation.core.parameters import Values
+
+MAX_BYTES = 128 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_text(path: Path) -> str:
+    return UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+def read_toml(path: Path) -> Values:
+    try:
+        return tomllib.loads(io.StringIO(read_text(path), newline=None).read())
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path.name} is not valid TOML: {error}.") from error
+
+
+@contextmanager
+def _scratch_beside(path: Path) -> Iterator[Path]:
+    """A new, empty file that could take the place of `path`. It is deleted afterwards, if it is still there."""
+    target = path.resolve()
+    scratch = target.with_name(f".treewalk-{secrets.token_hex(4)}{target.suffix}")
+    try:
+        if target.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only.")
+        scratch.touch(exist_ok=False)
+        yield scratch
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def require_writable(path: Path) -> None:
+    """For before a long job, so that it is not done in vain."""
+    with _scratch_beside(path):
+        pass
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path to write. It takes the place of `path` only once the block has finished without error."""
+    with _scratch_beside(path) as scratch:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        if path.exists():
+            shutil.copymode(path, scratch)
+        scratch.replace(path.resolve())
+
+
+def write_toml(path: Path, document: Values) -> None:
+    # With a deeper indent, the most rewards that a scenario may hold would pass the limit.
+    text = tomli_w.dumps(document, indent=2).encode()
+    if len(text) > MAX_BYTES:
+        raise InputError(
+            f"{path.name} would be larger than the {MAX_BYTES // 2**20} MB that can be opened again. "
+            "Shorten the actions' names, or use fewer actions."
+        )
+    with replacing(path) as scratch:
+        scratch.write_bytes(text)

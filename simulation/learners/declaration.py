@@ -1,0 +1,126 @@
+"""Everything that a learner declares about itself. The engine and the views know no more than this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from simulation.core.notes import Phase, Role
+from simulation.core.parameters import Parameter, Values
+from simulation.core.rules import Record, Records
+from simulation.core.tree import Floats, Ids
+
+Fields = tuple[tuple[Any, ...], ...]
+NodeRule = Callable[[Record, Records, int], float]
+Span = tuple[float, float, str]
+"""From, to, and a label; the one with a label is the one at work."""
+Readings = dict[str, Floats]
+
+SAMPLED = "chance of being tried"
+BEYOND = "Beyond the two publications"
+COMMON_STATE: Fields = (
+    ("rng", "u8"),
+    ("depth", int),
+    ("actions", int),  # actions: how many there are, padding aside
+    ("result", int),  # actions: the one converged on, counted from 0
+    ("node", int),  # line: where the learner stands. Actions: the leaf it pursues, or 0
+    ("estimate", float),  # line: its guess at the target
+)
+
+
+class Helper(NamedTuple):
+    """A module of the user's that a plugin imports."""
+
+    module: str
+    path: str
+    digest: str
+
+
+class Plugin(NamedTuple):
+    """The file that a user's learner came from, as it was when loaded."""
+
+    path: str
+    source: str
+    digest: str
+    helpers: tuple[Helper, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    name: str
+    title: str
+    problem: Literal["actions", "line"]
+    summary: str
+    """One line on what it is good for."""
+    parameters: tuple[Parameter, ...]
+    """Each is also a field of the state `s`; a choice is stored as its index."""
+    ask: Callable[[Record, Records, Record], Any]
+    """ask(s, nodes, trace): the action to try, counted from 0, or the point to ask about."""
+    tell: Callable[[Record, Records, int, Record], int]
+    """tell(s, nodes, answer, trace): learn from 1 (reward, or Right) or 0, and return the events."""
+    pseudocode: tuple[str, ...]
+    answer_line: int
+    """The line of pseudo-code at which the environment answers."""
+    phases: Mapping[int, Phase]
+
+    family: str = "Your own"
+    source: str = ""
+    state: Fields = ()
+    node: Fields = ()
+    per_action: bool = False
+    """`nodes` holds one record per action instead of one per node of the tree."""
+    start: Callable[[Record, Records], None] | None = None
+    """Fills in the state, which begins as zeros, at the root."""
+    configure: Callable[[Record], None] | None = None
+    """Derives fields from the parameters, at the start and whenever one is changed."""
+
+    probability: NodeRule | None = None
+    """The weight of a node's whole subtree. Without it, a walker's nodes show its share of time."""
+    probability_label: str = SAMPLED
+    branch: NodeRule | None = None
+    """The probability of a node given its parent, where that is more than the ratio of their weights."""
+    details: Callable[[Record, Records, Ids], Readings] | None = None
+    """More readings for the given nodes: estimate, trials, rewards, automata."""
+    moves: Callable[[Record, Records, Callable[[float], float]], dict[int, float]] | None = None
+    """A walker's next nodes and their chances, given each point's chance of the answer Right."""
+    spans: Callable[[Record], list[Span]] | None = None
+    """Stretches of the line to mark, in place of the node's interval."""
+    table: tuple[tuple[str, str], ...] = ()
+    """The decision table: conditions and what follows."""
+    caution: Callable[[Values, Any], str] | None = None
+    """A warning about these parameters in this environment, or ''."""
+    claim: Callable[[Values], str] | None = None
+    """What convergence does and does not promise."""
+
+    emits: int = 0
+    """The events that `tell` can return besides STEP_DONE."""
+    markov: bool = False
+    """The state `s` is all there is, and the rule draws no random numbers: exact answers can be computed."""
+    visits_every_action: bool = False
+    """A step takes time in proportion to the number of actions."""
+
+    holds_belief: bool = False
+    """`probability` is its belief that the target lies under a node."""
+    for_fixed_problem: Values = field(default_factory=dict)
+    """Defaults that an `Agent` takes in place of the parameters' own, since its problem stands still."""
+
+    plugin: Plugin | None = None
+
+    @property
+    def samples_branches(self) -> bool:
+        """Whether the ratio of two siblings is a probability that it chooses by."""
+        return self.problem == "actions" and self.probability_label == SAMPLED
+
+    @property
+    def walks(self) -> bool:
+        return any(phase.role is Role.MOVE for phase in self.phases.values())
+
+    def false_markov_claim(self, because: str) -> str:
+        return f"{self.title} says markov=True, but it {because}, so it has no exact answers. Remove markov=True."
+
+    def parameter(self, name: str) -> Parameter:
+        return next(parameter for parameter in self.parameters if parameter.name == name)

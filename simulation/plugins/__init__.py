@@ -1,0 +1,1 @@
+"""The user's own code: loading it, its first trial, and the conformance checks."""

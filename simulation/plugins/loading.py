@@ -1,0 +1,49 @@
+"""The user's own learner, from a file. Code is loaded only on that explicit request, never because a file names it."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from simulation.core.errors import RuleError
+from simulation.learners.declaration import Learner, Plugin
+from simulation.learners.user_files import place_in, read_plugin, register
+
+PROJECT = Path(__file__).parents[2]
+PLAIN_SECONDS = 5
+"""For loading the file and stepping it as plain Python."""
+
+
+def load_plugin(path: str | Path) -> Learner:
+    """Try the learner in a child process, where it can do no harm to this one, and then add it to LEARNERS."""
+    plugin = read_plugin(Path(path))
+    done = subprocess.run(
+        trial_command(plugin), cwd=PROJECT, capture_output=True, check=False, stdin=subprocess.DEVNULL
+    )
+    if done.returncode:
+        raise trial_failure(plugin, done.stderr)
+    return register(plugin)
+
+
+def trial_command(plugin: Plugin) -> list[str]:
+    return [
+        sys.executable,
+        "-X",
+        "utf8",
+        "-m",
+        "simulation.plugins.trial",
+        plugin.path,
+        plugin.digest,
+        str(PLAIN_SECONDS),
+    ]
+
+
+def trial_failure(plugin: Plugin, stderr: bytes) -> RuleError:
+    text = stderr.decode(errors="replace")
+    if "Timeout (" not in text:
+        return RuleError((text.strip().splitlines() or [f"{plugin.name} crashed the process that was trying it."])[-1])
+    line = re.search(rf'{re.escape(plugin.name)}", line (\d+)', text)
+    return RuleError(
+        f"{place_in(plugin, line[1] if line else None)}: a step did not end in time. "
+        "Is there an endless loop, or does `tell` never return STEP_DONE?"
+    )
