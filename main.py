@@ -26,7 +26,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
             added.add_argument("--seed", type=int, metavar="S", help="in place of the scenario's")
         return added
 
-    window = command("window", "gui.launch", "open the window (the default)", file=False)
+    window = command("window", "gui.app.launch", "open the window (the default)", file=False)
     window.add_argument("file", metavar="FILE", nargs="?", help=FILE_HELP)
 
     command("list", "simulation.commands.listing", "learners with their parameters, and bundled scenarios", file=False)
@@ -73,7 +73,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     trace.add_argument("--steps", type=int, required=True, metavar="N")
     trace.add_argument("-o", "--output", metavar="OUT.csv", help="write a CSV file instead")
 
-    render = command("render", "gui.render", "the view at one step, as a picture; needs no display")
+    render = command("render", "gui.app.render", "the view at one step, as a picture; needs no display")
     render.add_argument("--step", type=int, metavar="N", help="default: where a recording was saved, else 0")
     render.add_argument("-o", "--output", required=True, metavar="OUT", help=".png, .svg, .pdf, .gif, .mp4 or .csv")
     render.add_argument("--from", dest="after", type=int, default=0, metavar="A", help="where a GIF, MP4 or CSV starts")
@@ -115,7 +115,7 @@ def _dispatch(arguments: argparse.Namespace) -> int:
     try:
         with interrupts.held():
             if arguments.module.startswith("gui."):
-                importlib.import_module("gui.system").prepare(needs_display=arguments.module == "gui.launch")
+                importlib.import_module("gui.app.system").prepare(needs_display=arguments.module == "gui.app.launch")
             module = importlib.import_module(arguments.module)
         for path in arguments.plugin:
             load_plugin(path)

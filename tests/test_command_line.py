@@ -87,7 +87,7 @@ def test_without_a_display_it_says_what_to_do():
 
 
 def test_a_missing_qt_library_is_explained(monkeypatch):
-    from gui import system
+    from gui.app import system
 
     def fail(name):
         raise ImportError("libEGL.so.1: cannot open shared object file")

@@ -53,7 +53,7 @@ def test_every_learner_is_traced_from_publication_to_test():
     assert {name for name, _, _ in rows} == set(LEARNERS)
     for name, file, test in rows:
         assert (PROJECT / "simulation" / "learners" / file).exists()
-        assert f'"{name}"' in (PROJECT / "tests" / "simulation" / test).read_text("utf-8")
+        assert f'"{name}"' in next((PROJECT / "tests" / "simulation").rglob(test)).read_text("utf-8")
 
 
 def test_ci_runs_the_readmes_test_command():

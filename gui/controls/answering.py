@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from gui.banner import Banner
 from gui.controls.commands import Commands
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
+from gui.widgets.banner import Banner
 from simulation.core.notation import point_text
 from simulation.core.notes import ANSWER, Note
 from simulation.debugger import narration

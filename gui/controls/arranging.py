@@ -6,8 +6,8 @@ from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from gui.controls.commands import Commands
-from gui.look import Look
-from gui.workbench import Workbench
+from gui.panels.workbench import Workbench
+from gui.theme.look import Look
 
 ROOMY = QSize(1680, 960)
 TEXT_STEP = 1.12

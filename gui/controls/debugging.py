@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 from gui import widgets
 from gui.controls.commands import Commands
 from gui.controls.transport import Transport
+from gui.panels.workbench import Workbench
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
-from gui.workbench import Workbench
 from simulation import InputError
 from simulation.core.parameters import Parameter
 from simulation.core.typed_numbers import typed_number

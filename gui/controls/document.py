@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from gui.banner import Banner
-from gui.save_dialog import ask_where_to_save
 from gui.thread.simulator import Simulator
+from gui.widgets.banner import Banner
+from gui.widgets.save_dialog import ask_where_to_save
 from simulation import InputError, Scenario
 from simulation.debugger.breakpoints import possible_kinds
 from simulation.debugger.recording import Recording

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from gui.controls.commands import Commands
 from gui.controls.document import Document
-from gui.look import Look
+from gui.theme.look import Look
 from gui.thread.worker import Task
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session

@@ -9,16 +9,16 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QProgressDialog, QStackedWidget
 
 from gui import widgets
-from gui.banner import NEWS, TROUBLE
 from gui.controls.commands import Commands
 from gui.controls.document import Document
 from gui.export.clipboard import copy_picture
 from gui.export.dialog import FORMAT_NAMES, ExportDialog, part_names
 from gui.export.order import Order
 from gui.export.stills import to_image
-from gui.failures import explain
-from gui.save_dialog import ask_where_to_save
-from gui.workbench import Workbench
+from gui.panels.workbench import Workbench
+from gui.widgets.banner import NEWS, TROUBLE
+from gui.widgets.failures import explain
+from gui.widgets.save_dialog import ask_where_to_save
 from simulation.core.work import Work
 from simulation.debugger.snapshot import Frame
 

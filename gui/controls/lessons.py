@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gui.banner import Offer
 from gui.controls.commands import Commands
 from gui.controls.document import Document
+from gui.panels.workbench import Workbench
 from gui.thread.worker import Task
-from gui.workbench import Workbench
+from gui.widgets.banner import Offer
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 from simulation.teaching.lesson import Lesson, Page

@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from gui import widgets
-from gui.catalogue import lessons as bundled_lessons
-from gui.catalogue import scenario_groups
 from gui.controls.commands import Commands
 from gui.controls.document import FILTER, Document
 from gui.controls.lessons import Lessons
 from gui.panels.actions_form import TABLE_PATTERNS
+from gui.panels.catalogue import lessons as bundled_lessons
+from gui.panels.catalogue import scenario_groups
 from gui.tables.importer import TableImporter
 from resources import ROOT
 from simulation import InputError

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from gui.controls.commands import Commands
 from gui.controls.document import Document
-from gui.failures import explain
 from gui.thread.child import ChildProcess
+from gui.widgets.failures import explain
 from resources import bundled
 from simulation import InputError
 from simulation.learners import LEARNERS, user_files

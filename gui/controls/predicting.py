@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QObject
 
-from gui.banner import NEWS, TROUBLE
 from gui.controls.commands import Commands
+from gui.panels.workbench import Workbench
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
-from gui.workbench import Workbench
+from gui.widgets.banner import NEWS, TROUBLE
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot
 from simulation.teaching import predict

@@ -7,13 +7,13 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QInputDialog, QProgressBar, QSizePolicy, QToolBar
 
 from gui import widgets
-from gui.banner import NEWS, TROUBLE, Banner
 from gui.controls.commands import Commands
 from gui.controls.speed import SpeedControl
-from gui.icons import icon
-from gui.look import Look
+from gui.theme.icons import icon
+from gui.theme.look import Look
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
+from gui.widgets.banner import NEWS, TROUBLE, Banner
 from simulation import InputError
 from simulation.core.parameters import count
 from simulation.core.typed_numbers import typed_number

@@ -5,8 +5,8 @@ from PySide6.QtGui import QGuiApplication
 
 from gui import widgets
 from gui.controls.commands import Commands
-from gui.look import DARK, LIGHT, Look
-from gui.workbench import Workbench
+from gui.panels.workbench import Workbench
+from gui.theme.look import DARK, LIGHT, Look
 
 ZOOM_STEP = 1.6
 

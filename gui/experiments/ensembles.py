@@ -12,9 +12,9 @@ from gui import widgets
 from gui.experiments.digest import QUANTILES, Digest, digest
 from gui.experiments.mode import Mode
 from gui.experiments.runner import Job, Runner
-from gui.look import LANE_STYLES
 from gui.plots.series import KINDS, thinned
 from gui.plots.themed import SAMPLES, ThemedPlot
+from gui.theme.look import LANE_STYLES
 from simulation import Ensemble, Lab, Scenario
 from simulation.core.events import CONVERGED
 from simulation.core.rules import Record

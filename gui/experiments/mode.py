@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gui.experiments.runner import Job
-from gui.look import Look
-from gui.panels.fields import Form
 from gui.plots.themed import ThemedPlot
+from gui.theme.look import Look
+from gui.widgets.fields import Form
 from simulation import Ensemble, Scenario
 from simulation.core.parameters import Parameter, Values, check_table
 

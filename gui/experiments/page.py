@@ -12,11 +12,11 @@ from gui.experiments.solving import Solving
 from gui.experiments.sweeping import Sweeping
 from gui.experiments.tuning import Tuning
 from gui.export.clipboard import copy_picture
-from gui.failures import explain
-from gui.look import Look
-from gui.save_dialog import ask_where_to_save
+from gui.theme.look import Look
 from gui.thread.compiler import Compiler
 from gui.thread.stuck import STUCK_SECONDS, abandon
+from gui.widgets.failures import explain
+from gui.widgets.save_dialog import ask_where_to_save
 from simulation import InputError, Scenario
 from simulation.experiments.results import writing_runs
 from simulation.learners import LEARNERS

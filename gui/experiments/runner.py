@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from gui.failures import explain
+from gui.widgets.failures import explain
 from simulation import InputError
 from simulation.core.notation import duration
 from simulation.core.work import Work

@@ -13,12 +13,12 @@ from gui import widgets
 from gui.experiments.ensembles import draw_means
 from gui.experiments.mode import Mode
 from gui.experiments.runner import Job, Runner
-from gui.look import LANE_STYLES, Look, color
 from gui.plots.series import thinned
 from gui.plots.themed import SAMPLES, ThemedPlot
 from gui.stage.canvas import Canvas
 from gui.stage.painting import Framing, draw_stage
 from gui.stage.scene import Scene
+from gui.theme.look import LANE_STYLES, Look, color
 from simulation import Ensemble, Lab, Scenario, exact
 from simulation.core.tree import with_subtrees
 from simulation.debugger.camera import Camera

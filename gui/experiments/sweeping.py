@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTableWidget, Q
 from gui import widgets
 from gui.experiments.mode import Mode
 from gui.experiments.runner import Job, Runner
-from gui.look import blend, color
 from gui.plots.themed import ThemedPlot
+from gui.theme.look import blend, color
 from simulation import InputError, Lab, Scenario
 from simulation.core.parameters import Parameter
 from simulation.experiments.ensemble import RUNS

@@ -9,8 +9,8 @@ from gui import widgets
 from gui.export.figure import parts_of
 from gui.export.films import WRITERS as FILMS
 from gui.export.order import RANGES, Order, parse_size
-from gui.panels.fields import Form
 from gui.plots.series import KINDS
+from gui.widgets.fields import Form
 from simulation import InputError
 from simulation.core.parameters import Parameter, check_table, count
 from simulation.scenario import SPEED

@@ -8,12 +8,12 @@ from dataclasses import replace
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
-from gui.look import Look, color
 from gui.plots.run_plot import RunPlot
 from gui.stage import legend, panes
 from gui.stage.canvas import LEFT, RIGHT, Canvas
 from gui.stage.painting import Framing, draw_stage, eased
 from gui.stage.scene import Scene
+from gui.theme.look import Look, color
 from simulation import InputError, Scenario
 from simulation.core.errors import unknown
 from simulation.debugger import narration

@@ -10,8 +10,8 @@ from PySide6.QtCore import QSize
 
 from gui.export import films, stills
 from gui.export.figure import Figure
-from gui.look import Look
 from gui.stage.painting import Framing
+from gui.theme.look import Look
 from simulation import InputError
 from simulation.core.errors import unknown
 from simulation.core.work import Work

@@ -9,8 +9,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from gui import widgets
-from gui.panels.fields import Form, mark_wrong
 from gui.panels.line_form import USUAL_SWITCH
+from gui.widgets.fields import Form, mark_wrong
 from resources import bundled
 from simulation import InputError
 from simulation.core.parameters import Values

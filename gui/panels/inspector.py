@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
 
 from gui import widgets
-from gui.look import Look, font
 from gui.plots.series import thinned
 from gui.plots.themed import ThemedPlot
 from gui.stage.facts import node_facts, node_title, value_name
+from gui.theme.look import Look, font
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from gui import widgets
-from gui.panels.fields import Form
 from gui.panels.learner_menu import fill_with_learners
+from gui.widgets.fields import Form
 from simulation.core.parameters import Values
 from simulation.learners import LEARNERS
 from simulation.scenario import Entrant

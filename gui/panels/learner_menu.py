@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from gui.look import font
+from gui.theme.look import font
 from simulation.learners import LEARNERS
 
 SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole

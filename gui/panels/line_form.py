@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
-from gui.panels.fields import Form
+from gui.widgets.fields import Form
 from simulation.core.parameters import Values
 from simulation.core.typed_numbers import typed_numbers
 from simulation.problems import line, schedule

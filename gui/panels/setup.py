@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from gui import widgets
 from gui.panels.actions_form import ActionsForm
-from gui.panels.fields import Form
 from gui.panels.learner_form import LearnerForm
 from gui.panels.line_form import LineForm
+from gui.widgets.fields import Form
 from simulation import InputError, Scenario
 from simulation.core.parameters import Values
 from simulation.learners import LEARNERS

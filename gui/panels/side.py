@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from gui import widgets
-from gui.look import Look
 from gui.panels.breakpoints import BreakpointsPanel
 from gui.panels.inspector import Inspector
 from gui.panels.this_step import ThisStep
 from gui.panels.what_if import WhatIfPanel
+from gui.theme.look import Look
 from simulation.debugger.snapshot import Frame
 
 

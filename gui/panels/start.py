@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from gui import widgets
-from gui.catalogue import lessons, scenario_groups
-from gui.look import font
+from gui.panels.catalogue import lessons, scenario_groups
+from gui.theme.look import font
 
 PATH = Qt.ItemDataRole.UserRole
 

@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from gui.look import Look, blend
+from gui.theme.look import Look, blend
 from simulation.core.notes import Role
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from gui import widgets
-from gui.panels.fields import Form
+from gui.widgets.fields import Form
 from simulation import InputError
 from simulation.core.parameters import Parameter, Values
 from simulation.core.tree import position

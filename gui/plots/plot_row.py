@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import widgets
-from gui.look import Look
 from gui.plots.run_plot import RunPlot
+from gui.theme.look import Look
 from simulation.debugger.snapshot import Frame
 from simulation.problems import PROBLEMS
 

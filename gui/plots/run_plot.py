@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
-from gui.look import LANE_STYLES, Look, blend
 from gui.plots.series import KINDS, Kind, Reader, thinned
 from gui.plots.themed import SAMPLES, ThemedPlot, round_ticks
+from gui.theme.look import LANE_STYLES, Look, blend
 from simulation.core.events import JUMP
 from simulation.core.rules import Records
 from simulation.core.tree import Floats

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsTextItem
 
-from gui.look import Look, color
+from gui.theme.look import Look, color
 from simulation.core.tree import Floats
 
 SAMPLES = {

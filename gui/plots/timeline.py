@@ -5,8 +5,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui.look import Look, blend, color
 from gui.stage.canvas import LEFT, Canvas
+from gui.theme.look import Look, blend, color
 from simulation.debugger.snapshot import Frame
 
 MARGIN, KEY_WIDTH, BIN_PIXELS = 14, 250, 3

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QPointF, QRectF
 
-from gui.look import blend
 from gui.stage.action_strip import estimate_ink
 from gui.stage.canvas import DASHED, LEFT, SHADES, Canvas, arc_between, text_width
 from gui.stage.facts import value_name
 from gui.stage.pursuit_marks import pursued_ink
 from gui.stage.skeleton import folded_ink
+from gui.theme.look import blend
 from simulation.core.events import JUMP, PURSUED_CHANGED
 from simulation.debugger.snapshot import Frame
 from simulation.problems import Actions

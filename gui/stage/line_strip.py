@@ -5,10 +5,10 @@ from collections import defaultdict
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from gui.look import blend
 from gui.stage.canvas import Canvas
 from gui.stage.layout import Layout
 from gui.stage.scene import Scene
+from gui.theme.look import blend
 from simulation.core.notation import letter
 from simulation.core.notes import ANSWER, Note
 from simulation.core.tree import point_in

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from gui.look import LANE_STYLES, blend
 from gui.stage.canvas import LEFT, Canvas
+from gui.theme.look import LANE_STYLES, blend
 from simulation.core.events import CONVERGED
 from simulation.debugger.snapshot import Frame, Snapshot
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from gui.look import color, pen
 from gui.stage.canvas import DASHED, LEFT, NO_BRUSH, Canvas
 from gui.stage.scene import Scene
+from gui.theme.look import color, pen
 
 CALLOUT_PLACES = [(out, lift) for out in (40, 100, 190) for lift in (-30, -8, -60, 24)]
 

@@ -6,10 +6,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gui import widgets
-from gui.look import Look, color
 from gui.stage import legend
 from gui.stage.canvas import Canvas
 from gui.stage.tree_view import TreeView
+from gui.theme.look import Look, color
 from simulation.core.tree import Ids
 from simulation.debugger.snapshot import Frame
 from simulation.scenario import MAX_LEARNERS

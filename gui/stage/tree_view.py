@@ -8,13 +8,13 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.look import Look, color
 from gui.stage import action_strip, line_strip, panes, pointers
 from gui.stage.canvas import Canvas
 from gui.stage.facts import node_facts, node_title
 from gui.stage.lens import Lens
 from gui.stage.painting import Framing, draw_stage, eased
 from gui.stage.scene import Scene
+from gui.theme.look import Look, color
 from simulation.core.tree import level, position
 from simulation.debugger.snapshot import Frame
 

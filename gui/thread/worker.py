@@ -11,7 +11,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
-from gui.failures import explain
+from gui.widgets.failures import explain
 from simulation import InputError
 from simulation.core.errors import RuleError
 from simulation.core.tree import Ids

@@ -5,11 +5,11 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsScene
 
-from gui.application import application
-from gui.look import Look
+from gui.app.application import application
 from gui.stage.canvas import Canvas
 from gui.stage.painting import Framing, draw_stage
 from gui.stage.scene import Scene
+from gui.theme.look import Look
 from simulation.core.tree import levels, points_in
 from simulation.core.work import finish
 from simulation.debugger.camera import Camera

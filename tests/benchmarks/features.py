@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QSize
 
 from gui.export.order import Order
-from gui.look import Look
+from gui.theme.look import Look
 from gui.thread.worker import Task
 from simulation import Run, ensemble, exact, load
 from simulation.core.work import finish

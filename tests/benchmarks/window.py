@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, Qt, QTimer
 
-from gui.application import application
-from gui.window import Window
+from gui.app.application import application
+from gui.app.window import Window
 from simulation import Run
 from simulation.debugger.recording import Recording
 from tests.benchmarks.timing import best_of, endless_actions, row, switching_line

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QThread
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from gui.application import application
-from gui.window import Window
+from gui.app.application import application
+from gui.app.window import Window
 from tests.gui.driver import Driver
 
 

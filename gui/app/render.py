@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from gui.application import application
+from gui.app.application import application
 from gui.export.films import WRITERS as FILMS
 from gui.export.order import Order, parse_size
-from gui.look import THEMES, Look
+from gui.theme.look import THEMES, Look
 from simulation.commands import interrupts
 from simulation.commands.progress import remark, work_through
 from simulation.commands.tracing import AFTER, recording_of

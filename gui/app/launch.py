@@ -5,11 +5,11 @@ from argparse import Namespace
 
 from PySide6.QtCore import QSettings, QTimer
 
-from gui.application import application
-from gui.catalogue import OPENING
+from gui.app.application import application
+from gui.app.window import Window
 from gui.controls.opening import is_table_file
+from gui.panels.catalogue import OPENING
 from gui.thread.stuck import exit_if_stuck
-from gui.window import Window
 from resources import bundled
 from simulation.documents import load_document
 from simulation.learners import LEARNERS

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from gui.controls.document import FILTER
-from gui.save_dialog import ask_where_to_save
+from gui.widgets.save_dialog import ask_where_to_save
 
 Button = QMessageBox.StandardButton
 PNG = "PNG picture (*.png)"

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QProcess, QSize
 from PySide6.QtTest import QTest
 
-from gui.look import DARK, LIGHT
 from gui.stage.facts import node_facts
+from gui.theme.look import DARK, LIGHT
 from simulation import Run, load, warmup
 from simulation.debugger.recording import Recording
 from simulation.learners import LEARNERS

@@ -1,5 +1,4 @@
 from PySide6.QtWidgets import QFileDialog
-
 from tests.gui.test_experiments import run
 
 

@@ -1,8 +1,9 @@
 import threading
 
+from tests.simulation.test_plugins import EXAMPLE, LINE, RULE, written
+
 from gui.thread import stuck
 from tests.helpers import eventful
-from tests.simulation.test_plugins import EXAMPLE, LINE, RULE, written
 
 
 def test_a_learner_is_loaded_edited_and_reloaded(ui, tmp_path):

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from gui.look import Theme, blend, font
+from gui.theme.look import Theme, blend, font
 
 Role = QPalette.ColorRole
 

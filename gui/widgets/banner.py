@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from gui import widgets
-from gui.look import Look, blend
+from gui.theme.look import Look, blend
 
 Offer = tuple[str, Callable[[], object]]
 PLAIN, NEWS, TROUBLE = "plain", "news", "trouble"

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 
-from gui.look import color
+from gui.theme.look import color
 
 Shape = list[list[tuple[float, float]]]
 PIXELS = 96

@@ -7,7 +7,6 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabWidget, QToolButton
 
 from gui import widgets
-from gui.chrome import apply_theme
 from gui.controls.answering import Answering
 from gui.controls.arranging import Arranging
 from gui.controls.commands import Commands
@@ -26,8 +25,9 @@ from gui.controls.transport import Transport
 from gui.controls.viewing import Viewing
 from gui.panels.setup import SetupPanel
 from gui.panels.start import StartPage
+from gui.panels.workbench import Workbench, splitter
+from gui.theme.chrome import apply_theme
 from gui.thread.simulator import Simulator
-from gui.workbench import Workbench, splitter
 from simulation import Scenario
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame

@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from gui import widgets
-from gui.banner import Banner
-from gui.caption import Caption
-from gui.look import Look
-from gui.pacing import TakingTurns
+from gui.panels.caption import Caption
+from gui.panels.pacing import TakingTurns
 from gui.panels.side import SidePanel
 from gui.plots.plot_row import PlotRow
 from gui.plots.timeline import Timeline
 from gui.stage.stage import Stage
+from gui.theme.look import Look
+from gui.widgets.banner import Banner
 from simulation import Scenario
 from simulation.debugger.snapshot import Frame
 

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLineEdit, QListWidget, QSlider, QTextBrowser
 
-from gui.look import LIGHT
+from gui.app.window import Window
 from gui.stage import panes
-from gui.window import Window
+from gui.theme.look import LIGHT
 from simulation import Run, load
 from simulation.teaching.lesson import load_lesson
 from tests.gui.driver import pixels_of, warm

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from gui.look import Look
+from gui.theme.look import Look
 from simulation.core.notes import Role
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame

@@ -80,7 +80,7 @@ def test_a_kill_during_a_save_leaves_the_earlier_file_whole(tmp_path):
 def test_ctrl_c_exits_cleanly(words, tmp_path):
     ready = "signal.signal(signal.SIGINT, signal.default_int_handler)"
     ready += "; threading.Timer(2.5, os.kill, [os.getpid(), signal.SIGINT]).start()"
-    script = f"import os, signal, sys, threading, gui.launch, main; {ready}; sys.exit(main.main({words!r}))"
+    script = f"import os, signal, sys, threading, gui.app.launch, main; {ready}; sys.exit(main.main({words!r}))"
     environment = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path)}
     done = subprocess.run(
         [sys.executable, "-c", script],

@@ -19,15 +19,15 @@ from tests.helpers import PROJECT, on_actions, on_line
 
 # Opens the window, bookmarks step 7, and says so.
 WORKING = """
-import sys, main, gui.launch
+import sys, main, gui.app.launch
 from gui.thread.worker import Task
 
-class Window(gui.launch.Window):
+class Window(gui.app.launch.Window):
     def showEvent(self, event):
         self.transport.seek(7)
         self.simulator.do(Task(lambda session: session.toggle_bookmark("mine"), then=lambda _: print(flush=True)))
 
-gui.launch.Window = Window
+gui.app.launch.Window = Window
 sys.exit(main.main(["hdpa-8"]))
 """
 
