@@ -1,6 +1,6 @@
 import threading
 
-from tests.simulation.test_plugins import EXAMPLE, LINE, RULE, written
+from tests.simulation.plugins.test_plugins import EXAMPLE, LINE, RULE, written
 
 from gui.thread import stuck
 from tests.helpers import eventful

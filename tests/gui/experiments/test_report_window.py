@@ -1,5 +1,5 @@
 from PySide6.QtWidgets import QFileDialog
-from tests.gui.test_experiments import run
+from tests.gui.experiments.test_experiments import run
 
 
 def test_the_window_states_a_reduced_effort(ui, monkeypatch, tmp_path):

@@ -3,7 +3,7 @@
 import sys
 import time
 
-from tests.simulation.test_plugins import EXAMPLE, written
+from tests.simulation.plugins.test_plugins import EXAMPLE, written
 
 from gui.thread.worker import Task
 from simulation import load, warmup

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.simulation.test_published_numbers import EXACT
+from tests.simulation.learners.test_published_numbers import EXACT
 
 from simulation import InputError, Run, exact
 from simulation.experiments.chain import Chain
