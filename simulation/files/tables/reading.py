@@ -17,7 +17,7 @@ from simulation.files.tables.layout import lay_out
 from simulation.files.tables.numbers import last_place
 from simulation.files.tables.shapes import SHAPES, Candidate, Evidence, counts_of, in_percent, scales, shape_of
 from simulation.files.tables.table import Table
-from simulation.files.tables.values import refuse_summaries, refuse_sums
+from simulation.files.tables.values import refuse_possible_heading, refuse_summaries, refuse_sums
 
 MAX_ACTIONS = 2**MAX_DEPTH
 MOST_OFFERED = 12
@@ -102,6 +102,8 @@ def read_table(table: Table, keys: Values, actions: Collection[str] = ()) -> Rea
     if any(first.choice.values is other.choice.values for other in others):
         raise AmbiguousTable(table, best)
     reading = _read(table, first.choice, actions)
+    if not is_complete(keys):
+        refuse_possible_heading(table, first.choice.values)
     if first.choice.is_counts and not is_complete(keys):
         refuse_sums(table, *counts_of(table, first.choice))
     try:

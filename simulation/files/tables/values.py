@@ -87,3 +87,11 @@ def refuse_sums(table: Table, trials: Floats, successes: Floats) -> None:
         if len(trials) > 2 and all(0 < 2 * each[at] == each.sum() for each in (trials, successes)):
             advice = "Remove it, or name the columns to keep it"
             raise table.error(f"it is the sum of the others, and looks like a summary. {advice}", at)
+
+
+def refuse_possible_heading(table: Table, column: Column) -> None:
+    """pandas heads a column that has no name 0, beside whatever the index is called."""
+    first, *rest = column.cells
+    has_long_label = table.names and len(table.names.cells[0]) > 1
+    if has_long_label and not table.headings and first == "0" and not any(map(str.isdigit, rest)):
+        raise table.error("the 0 may be a heading or a reward. Write 'reward' or 0.0 in its place", 0)

@@ -1,9 +1,8 @@
 import threading
 
-from tests.simulation.plugins.test_plugins import EXAMPLE, LINE, RULE, written
-
 from gui.thread import stuck
 from tests.helpers import eventful
+from tests.simulation.plugins.test_plugins import EXAMPLE, LINE, RULE, written
 
 
 def test_a_learner_is_loaded_edited_and_reloaded(ui, tmp_path):

@@ -1,4 +1,5 @@
 from PySide6.QtWidgets import QFileDialog
+
 from tests.gui.experiments.test_experiments import run
 
 

@@ -3,14 +3,13 @@
 import sys
 import time
 
-from tests.simulation.plugins.test_plugins import EXAMPLE, written
-
 from gui.thread.worker import Task
 from simulation import load, warmup
 from simulation.debugger.recording import Recording
 from simulation.plugins import loading
 from simulation.teaching.lesson import Lesson
 from tests.gui.driver import warm
+from tests.simulation.plugins.test_plugins import EXAMPLE, written
 
 NOT_UTF_8 = [sys.executable, "-S", "-c", r"import os; os.write(2, b'caf\xe9 is shut'); os._exit(1)"]
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.simulation.learners.test_published_numbers import EXACT
 
 from simulation import InputError, Run, exact
 from simulation.experiments.chain import Chain
 from simulation.experiments.stationary import long_run_shares
 from tests.helpers import on_line, scenario
+from tests.simulation.learners.test_published_numbers import EXACT
 
 
 @pytest.mark.parametrize(("name", "p", "steps"), EXACT)

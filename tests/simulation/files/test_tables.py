@@ -364,6 +364,7 @@ def test_failures_count_against_an_action(text):
         ("variant,visitors,didn't click\nA,100,10\nB,100,30", "failures = "),
         ("drug,relapsed\nA,0\nB,1\nA,1\nB,1", 'penalty = "relapsed"'),
         ("id,treated,healed\n1,0,0\n2,1,1\n3,0,1\n4,1,1", 'name = "treated", reward = "healed"'),
+        ("city,0\nOslo,0.1\nBergen,0.3", "row 1: the 0 may be a heading or a reward"),
         ("A,Y\n0,0\n1,1\n0,1\n1,1", "several ways"),
         ("Click rates in %\n\nvariant,rate\nA,0.3\nB,0.5", "percent = true"),
         ("variant,visitors,conversions\nBoth,300,60\nA,100,10\nB,200,50", "row 2: it is the sum"),
