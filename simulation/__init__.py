@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from simulation.agent import Agent
+from simulation.agent.agent import Agent
 from simulation.core.errors import InputError
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab

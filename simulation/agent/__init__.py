@@ -1,0 +1,1 @@
+"""A learner that asks, and is told the answers by your own code or measurements."""

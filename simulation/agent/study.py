@@ -1,0 +1,44 @@
+"""The user's side of an agent: their actions or range, and what their answers show."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from simulation.core.parameters import Values
+from simulation.run import Run
+
+
+class Study(ABC):
+    actions: Sequence[Any] = ()
+    placeholder: Values
+    """An environment that is never asked. It gives the tree its size."""
+
+    @abstractmethod
+    def __init__(self, learner: str, actions: Any, between: Any) -> None: ...
+
+    @abstractmethod
+    def begin(self, run: Run, is_honest: bool) -> None: ...
+
+    @abstractmethod
+    def as_given(self, question: Any) -> Any:
+        """A learner's question in the user's terms."""
+
+    @abstractmethod
+    def hear(self, question: Any, answer: int) -> int:
+        """Take note of an answer. Returns what the learner is to be told."""
+
+    @abstractmethod
+    def doubt(self, result: int | None) -> str | None: ...
+
+    def own_question(self, queries: int) -> Any:
+        """What to ask after so many queries without the learner's knowing, or None."""
+        return None
+
+    def is_padding(self, question: Any) -> bool:
+        return False
+
+    def estimate(self) -> float | None:
+        return None
+
+    def interval(self) -> tuple[float, float] | None:
+        return None
