@@ -29,7 +29,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     window = command("window", "gui.app.launch", "open the window (the default)", file=False)
     window.add_argument("file", metavar="FILE", nargs="?", help=FILE_HELP)
 
-    command("list", "simulation.commands.listing", "learners with their parameters, and bundled scenarios", file=False)
+    command("list", "simulation.commands.listing", "learners, environments and bundled scenarios", file=False)
 
     def add_workers(added: argparse.ArgumentParser) -> None:
         added.add_argument("--workers", type=int, metavar="W", help="default: one for each core")

@@ -1,6 +1,8 @@
 """One run of a scenario: its state, and the plain ways to step and read it."""
 
-from collections.abc import Callable, Iterator
+import copy
+import math
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
@@ -9,18 +11,18 @@ from numba.core.errors import NumbaError
 from simulation.core.errors import InputError
 from simulation.core.events import CONVERGED
 from simulation.core.notes import TRACE, Note, read_notes
-from simulation.core.parameters import count
+from simulation.core.parameters import Values, count
+from simulation.core.records import Words
 from simulation.core.rules import Records
 from simulation.core.tree import ROOT, Ids
 from simulation.engine import linking
-from simulation.engine.machine import NEVER, RUN, Machine, Words, best_actions
+from simulation.engine.machine import NEVER, RUN, Machine, best_actions
 from simulation.engine.readings import read_nodes
-from simulation.engine.stepping import sow, take_steps
+from simulation.engine.stepping import seed_streams, take_steps
 from simulation.engine.tape import Grid, Tape, play
 from simulation.engine.watches import WATCH
 from simulation.learners.declaration import Readings
 from simulation.learners.user_files import blaming
-from simulation.problems import Actions
 from simulation.scenario import Scenario
 from simulation.version import __version__
 
@@ -38,19 +40,29 @@ class Run:
         self._track_time = track_time
         self.scenario = scenario
         self.learner = learner = scenario.learner
-        environment, tree_size = scenario.environment, 2 << scenario.depth
-        self._actions = environment.count if isinstance(environment, Actions) else 0
-        self._layout = (
-            (RUN, 1),
-            (linking.state_type(learner), 1),
-            (linking.node_type(learner), (self._actions if learner.per_action else tree_size) if learner.node else 0),
-            (np.dtype(np.int64), tree_size if track_time and not learner.probability else 0),
-        )
-        memory = np.zeros(sum(_words(kind, length) for kind, length in self._layout), np.uint64)
-        truth = environment.truth()
-        run, s, nodes, visits = self._views(memory)
-        trace = np.zeros(1, TRACE)[0]
-        self.machine = Machine(run[0], s[0], nodes, visits, truth, best_actions(truth), NO_SCRIPT, trace, memory)
+        self.model = model = scenario.environment.model
+        self._actions = scenario.problem.count
+        truth = scenario.problem.truth()
+        tree_size = 2 << scenario.depth
+        node_count = self._actions if learner.per_action else tree_size
+        self._layout: dict[str, tuple[np.dtype[Any], tuple[int, ...]]] = {
+            "run": (RUN, ()),
+            "s": (linking.learner_state_type(learner), ()),
+            "e": (linking.model_state_type(model), ()),
+            "nodes": (linking.node_type(learner), (node_count if learner.node else 0,)),
+            "visits": (np.dtype(np.int64), (tree_size if track_time and not learner.probability else 0,)),
+        }
+        if model.move:
+            self._layout["truth"] = (truth.dtype, truth.shape)
+        memory = np.zeros(sum(_words(kind, shape) for kind, shape in self._layout.values()), np.uint64)
+        outside_the_memory = {
+            "truth": truth,
+            "best": best_actions(truth),
+            "script": NO_SCRIPT,
+            "log": {} if model.outside else 0,
+            "trace": np.zeros(1, TRACE)[0],
+        }
+        self.machine = Machine(**(outside_the_memory | self._parts_of(memory)))
         self._clocks = memory[:2].view(np.int64)  # the run's first two fields, without a record's slow look-up
         self._tape = Tape.empty(1, Grid.empty(0, 0), 1)
         self._begin()
@@ -63,6 +75,7 @@ class Run:
             "scenario": self.scenario,
             "options": {"track_time": self._track_time, "compiled": self._compiled},
             "memory": m.memory,
+            "log": m.log,
             "notes": m.trace["rows"][: m.trace["length"]],
         }
 
@@ -72,19 +85,23 @@ class Run:
         if state["version"] != __version__ or state["memory"].size != m.memory.size:
             raise InputError(f"This run was pickled by Treewalk {state['version']}, which keeps it in another form.")
         m.memory[:] = state["memory"]
+        self.machine = m._replace(log=copy.copy(state["log"]))
         m.trace["length"] = len(state["notes"])
         m.trace["rows"][: len(state["notes"])] = state["notes"]
 
-    def _views(self, memory: Words) -> Iterator[Any]:
+    def _parts_of(self, memory: Words) -> dict[str, Any]:
+        parts: dict[str, Any] = {"memory": memory}
         offset = 0
-        for kind, length in self._layout:
-            yield np.ndarray(length, kind, memory, 8 * offset if length else 0)
-            offset += _words(kind, length)
+        for name, (kind, shape) in self._layout.items():
+            words = _words(kind, shape)
+            part: Any = np.ndarray(shape or 1, kind, memory, 8 * offset if words else 0)
+            parts[name] = part if shape else part[0]
+            offset += words
+        return parts
 
     def machine_in(self, memory: Words) -> Machine:
-        """This run as it stands in a checkpoint."""
-        run, s, nodes, visits = self._views(memory)
-        return self.machine._replace(run=run[0], s=s[0], nodes=nodes, visits=visits, memory=memory)
+        """This run as it stands in a copy of its memory."""
+        return self.machine._replace(**self._parts_of(memory))
 
     def reset(self) -> None:
         self.machine.memory[:] = 0
@@ -92,31 +109,44 @@ class Run:
 
     @np.errstate(over="ignore")
     def _begin(self) -> None:
-        run, s, schedule = self.machine.run, self.machine.s, self.scenario.environment.schedule
-        run.switch_step = run.switch_query = run.script_query = NEVER
-        if schedule.every:
-            run.switch_every = run["switch_step" if schedule.unit == "steps" else "switch_query"] = schedule.every
-        s.depth, s.actions = self.scenario.depth, self._actions
-        s.node, s.estimate = (0, 0.0) if self._actions else (ROOT, 0.5)
-        sow(self.machine, self.scenario.seed)
-        self.set_parameters(self.scenario.values)
+        m = self.machine
+        scenario = self.scenario
+        schedule = scenario.problem.schedule
+        m.run.switch_every = schedule.every or 0
+        m.run.switch_step = schedule.every if schedule.every and schedule.unit == "steps" else NEVER
+        m.run.switch_query = schedule.every if schedule.every and schedule.unit == "queries" else NEVER
+        m.run.script_query = NEVER
+        m.run.changed_until = -1
+        m.s.depth = scenario.depth
+        m.s.actions = self._actions
+        if not self._actions:
+            m.s.node = ROOT
+            m.s.estimate = 0.5
+        if self.model.move:
+            m.truth[:] = scenario.problem.truth()
+        seed_streams(m, scenario.seed)
+        for parameter in self.model.parameters:
+            m.e[parameter.name] = parameter.stored(scenario.environment.values[parameter.name])
+        self.set_parameters(scenario.values)
         if self.learner.start:
-            self.learner.start(s, self.machine.nodes)
-        run.standing = s.node
-        self.machine.trace.length = 0
+            self.learner.start(m.s, m.nodes)
+        m.run.standing = m.s.node
+        m.trace.length = 0
 
     def set_parameters(self, values: dict[str, Any]) -> None:
         for name, value in values.items():
-            choices = self.learner.parameter(name).choices
-            self.machine.s[name] = choices.index(value) if choices else value
+            self.machine.s[name] = self.learner.parameter(name).stored(value)
         if self.learner.configure:
             self.learner.configure(self.machine.s)
 
-    def _loop(self, loop: Callable[..., Any]) -> Callable[..., Any]:
-        return linking.kernel(loop, self.learner) if self._compiled else loop
+    def loop(self, loop: Callable[..., Any]) -> Callable[..., Any]:
+        """One of the engine's loops, made ready for this run."""
+        if self._compiled and not self.model.outside:
+            return linking.kernel(loop, self.scenario.pairing)
+        return np.errstate(over="ignore")(loop)
 
     def play(self, tape: Tape, watches: Records = NO_WATCHES) -> int:
-        return self._loop(play)(self.machine, tape, watches)
+        return self.loop(play)(self.machine, tape, watches)
 
     @np.errstate(over="ignore")
     def interpret(self, steps: int) -> None:
@@ -163,7 +193,7 @@ class Run:
         """What the learner holds at the given nodes."""
         machine = machine or self.machine
         out = np.empty((3, len(ids)))
-        self._loop(read_nodes)(machine, ids, out)
+        self.loop(read_nodes)(machine, ids, out)
         details = self.learner.details(machine.s, machine.nodes, ids) if self.learner.details else {}
         return {"value": out[0], "weight": out[1], "branch": out[2], **details}
 
@@ -171,6 +201,16 @@ class Run:
         """What the learner holds at each action or leaf, as arrays."""
         first = 1 << self.scenario.depth
         return self.read(np.arange(first, first + (self._actions or first)))
+
+    @property
+    def values(self) -> Values:
+        """The learner's parameters now. Its rates may have been changed since the start."""
+        rates = {each.name: each.given(self.machine.s[each.name]) for each in self.learner.parameters if each.is_rate}
+        return self.scenario.values | rates
+
+    @property
+    def environment_values(self) -> Values:
+        return {each.name: each.given(self.machine.e[each.name]) for each in self.model.parameters}
 
     @property
     def stride(self) -> int:
@@ -191,19 +231,19 @@ class Run:
 
     @property
     def converged_step(self) -> int | None:
-        return int(self.machine.run["converged_step"]) or None
+        return int(self.machine.run.converged_step) or None
 
     @property
     def result(self) -> int | None:
         """The action that it converged on, counted from 1."""
-        return int(self.machine.run["result"]) + 1 if self.converged_step and self._actions else None
+        return int(self.machine.run.result) + 1 if self.converged_step and self._actions else None
 
     @property
     def notes(self) -> tuple[Note, ...]:
         """What the rule did in the last step."""
-        return read_notes(self.machine.trace)
+        return read_notes(self.machine.trace, self.learner.phases)
 
 
-def _words(kind: np.dtype[Any], length: int) -> int:
+def _words(kind: np.dtype[Any], shape: tuple[int, ...]) -> int:
     """Rounded up to whole cache lines."""
-    return -(-kind.itemsize * length // 64) * 8
+    return math.ceil(kind.itemsize * math.prod(shape) / 64) * 8

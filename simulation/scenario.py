@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 
 from resources import bundled
-from simulation.core.difficulty import Difficulty
 from simulation.core.errors import InputError, unknown
 from simulation.core.events import CONVERGED
 from simulation.core.notation import one_line
 from simulation.core.parameters import Parameter, Values, check_table, count
+from simulation.engine.linking import Pairing
+from simulation.environments.environment import Environment
 from simulation.files.disk import read_toml, write_toml
 from simulation.files.tables import TABLE_SUFFIXES
 from simulation.learners import LEARNERS
 from simulation.learners.declaration import Learner, Plugin
 from simulation.learners.user_files import register_sent
-from simulation.problems import PROBLEMS, Actions, Environment
+from simulation.problems import Actions, Problem
 
 FORMAT = 1
 MAX_LEARNERS = 4
@@ -53,16 +54,16 @@ class Entrant:
         if not isinstance(table["name"], str) or table["name"] not in LEARNERS:
             raise unknown(f"{where}.name", table["name"], LEARNERS, "If it is your own, load its file first.")
         learner = LEARNERS[table["name"]]
-        problem = environment.kind
-        if learner.problem != problem:
-            fitting = ", ".join(name for name, other in LEARNERS.items() if other.problem == problem)
-            raise InputError(f"{where}.name '{learner.name}' does not fit kind '{problem}'. Use: {fitting}.", "name")
-        actions = environment.count if isinstance(environment, Actions) else 0
-        values = check_table(table, learner.parameters, where, ("name",), actions)
+        problem = environment.problem
+        if learner.problem != problem.kind:
+            fitting = ", ".join(name for name, other in LEARNERS.items() if other.problem == problem.kind)
+            message = f"{where}.name '{learner.name}' does not fit kind '{problem.kind}'. Use: {fitting}."
+            raise InputError(message, "name")
+        values = check_table(table, learner.parameters, where, ("name",), problem.count)
         chosen = {}
         for parameter in learner.parameters:
-            if parameter.suited and parameter.name not in table and isinstance(environment, Actions):
-                chosen[parameter.name] = parameter.suited(Difficulty.of(environment.rewards), values)
+            if parameter.suited and parameter.name not in table and (difficulty := problem.difficulty()):
+                chosen[parameter.name] = parameter.suited(difficulty, values)
         return cls(learner, {**values, **chosen}, tuple(chosen))
 
     def as_given(self) -> Values:
@@ -114,7 +115,7 @@ class Scenario:
         rivals = document.get("rivals", [])
         if not isinstance(rivals, list) or len(rivals) >= MAX_LEARNERS:
             raise InputError(f"rivals must be up to {MAX_LEARNERS - 1} tables, each written [[rivals]].", "rivals")
-        environment = _parse_environment(document.get("environment"), folder, is_race=bool(rivals))
+        environment = Environment.parse(document.get("environment"), folder, is_race=bool(rivals))
         first = Entrant.parse(document.get("learner"), environment)
         entrants = (first, *(Entrant.parse(rival, environment, "rivals") for rival in rivals))
         stop = Stop(**check_table(document.get("stop", {}), STOP, "stop"))
@@ -127,13 +128,11 @@ class Scenario:
 
     def as_document(self) -> Values:
         """The scenario with every default filled in, and no reference to another file."""
-        schedule = self.environment.schedule
-        switching = {"switch_every": schedule.every, "switch_unit": schedule.unit} if schedule.every else {}
         return {
             "format": FORMAT,
             **{key: text for key, text in (("title", self.title), ("about", self.about)) if text},
             "seed": self.seed,
-            "environment": {**self.environment.as_table(), **switching},
+            "environment": self.environment.as_table(),
             "learner": self.entrants[0].as_table(),
             **({"rivals": [rival.as_table() for rival in self.entrants[1:]]} if self.is_race else {}),
             "stop": {key: value for key, value in vars(self.stop).items() if value is not None},
@@ -151,6 +150,14 @@ class Scenario:
         write_toml(Path(path), self.as_document())
 
     @property
+    def problem(self) -> Problem:
+        return self.environment.problem
+
+    @property
+    def pairing(self) -> Pairing:
+        return Pairing(self.learner, self.environment.model)
+
+    @property
     def learner(self) -> Learner:
         return self.entrants[0].learner
 
@@ -160,7 +167,7 @@ class Scenario:
 
     @property
     def depth(self) -> int:
-        return self.environment.depth if isinstance(self.environment, Actions) else self.values["depth"]
+        return self.problem.depth_for(self.values)
 
     @property
     def is_race(self) -> bool:
@@ -170,7 +177,7 @@ class Scenario:
     def is_judged_at_the_end(self) -> bool:
         """Where the environment moves and the run goes on, an early convergence says nothing about the result."""
         stops_on_convergence = self.stop.on_convergence and self.learner.emits & CONVERGED
-        return bool(self.environment.schedule.every) and not stops_on_convergence
+        return self.environment.moves and not stops_on_convergence
 
     @property
     def plugins(self) -> dict[str, Plugin]:
@@ -187,10 +194,7 @@ class Scenario:
 
     def is_same_case(self, other: "Scenario") -> bool:
         """Whether the environment and the learners are the same. Seed, limits and words may differ."""
-        ours, theirs = (
-            (each.environment.as_table(), each.environment.schedule, each.entrants) for each in (self, other)
-        )
-        return ours == theirs
+        return self.environment.as_table() == other.environment.as_table() and self.entrants == other.entrants
 
     def gives_same_runs(self, other: "Scenario") -> bool:
         return self.is_same_case(other) and (self.seed, self.stop) == (other.seed, other.stop)
@@ -224,7 +228,7 @@ class Scenario:
         """A scenario that is sure to end, as commands need."""
         if self.stop.steps or self.stop.queries:
             return self
-        limit = self.environment.default_steps
+        limit = self.problem.default_steps
         if any(entrant.learner.emits & CONVERGED for entrant in self.entrants):
             limit = max(limit, LIMIT_FOR_CONVERGING)
         stop = replace(self.stop, steps=limit)
@@ -252,19 +256,6 @@ def _rebuild(document: Values, plugins: dict[str, Plugin]) -> Scenario:
 def refuse_newer(version: object, known: int) -> None:
     if isinstance(version, int) and version > known:
         raise InputError(f"This file has format {version}; this Treewalk reads up to {known}. Upgrade it.", "format")
-
-
-def _parse_environment(table: Any, folder: Path, is_race: bool) -> Environment:
-    if not isinstance(table, dict):
-        raise InputError('[environment] is missing. It needs kind = "actions" or kind = "line".', "environment")
-    kind = table.get("kind", "actions" if "rewards" in table else "line")
-    if not isinstance(kind, str) or kind not in PROBLEMS:
-        raise unknown("environment.kind", kind, PROBLEMS)
-    if is_race and kind == "line" and table.get("switch_unit") == "steps" and "switch_every" in table:
-        raise InputError(
-            "environment.switch_unit must be queries in a race, so that all switch at once.", "switch_unit"
-        )
-    return PROBLEMS[kind].parse({"switch_unit": "queries", **table} if is_race else table, folder)
 
 
 def locate(name: str | Path, folder: str = "scenarios") -> Path:

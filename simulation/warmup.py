@@ -13,12 +13,13 @@ from simulation.engine import linking
 from simulation.engine.batch import run_batch
 from simulation.engine.by_hand import branch_out
 from simulation.engine.digest import digest_of
+from simulation.engine.linking import Pairing
 from simulation.engine.readings import read_nodes
 from simulation.engine.tape import play
+from simulation.environments.environment import small_environment
 from simulation.experiments.batches import compile_for
 from simulation.experiments.exact import exact
 from simulation.learners import LEARNERS
-from simulation.learners.declaration import Learner
 from simulation.learners.user_files import read_plugin, register
 from simulation.scenario import Scenario
 
@@ -39,33 +40,40 @@ PURPOSES = {
     "window": Purpose((play, read_nodes), lambda scenario: Camera(Session(scenario)).take()),
     "experiments": Purpose((run_batch, branch_out), _experiment),
 }
-SMALL_ENVIRONMENTS = {"actions": {"rewards": [0.3, 0.9, 0.5]}, "line": {"p": 0.9, "target": 0.3}}
 
 
-def _stamp(learner: Learner, purpose: str) -> Path:
-    names = [linking.kernel_name(loop, learner) for loop in PURPOSES[purpose].loops]
-    return linking.cache_of(play, learner).files.folder / f"{linking.tag(learner)}_{digest_of(*names)}.warm"
+def _stamp(pairing: Pairing, purpose: str) -> Path:
+    names = [linking.kernel_name(loop, pairing) for loop in PURPOSES[purpose].loops]
+    return linking.cache_of(play, pairing).files.folder / f"{linking.tag(pairing.learner)}_{digest_of(*names)}.warm"
 
 
-def is_warm(learner: Learner, purpose: str) -> bool:
-    stamp = _stamp(learner, purpose)
-    if not all(linking.cache_of(loop, learner).files.are_intact() for loop in PURPOSES[purpose].loops):
+def is_warm(pairing: Pairing, purpose: str) -> bool:
+    if pairing.model.outside:  # such a run is not compiled
+        return True
+    stamp = _stamp(pairing, purpose)
+    if not all(linking.cache_of(loop, pairing).files.are_intact() for loop in PURPOSES[purpose].loops):
         stamp.unlink(missing_ok=True)
     return stamp.exists()
 
 
-def warm(learner: Learner, purpose: str) -> None:
-    scenario = Scenario.parse({"environment": SMALL_ENVIRONMENTS[learner.problem], "learner": {"name": learner.name}})
-    PURPOSES[purpose].exercise(scenario)
-    _stamp(learner, purpose).touch()
+def warm(pairing: Pairing, purpose: str) -> None:
+    document = {"environment": small_environment(pairing.model), "learner": {"name": pairing.learner.name}}
+    PURPOSES[purpose].exercise(Scenario.parse(document))
+    _stamp(pairing, purpose).touch()
 
 
-def command(learner: Learner, purpose: str) -> list[str]:
-    """What to run, in the project's folder, to warm a learner."""
-    return [sys.executable, "-m", __name__, learner.name, purpose, *([learner.plugin.path] if learner.plugin else [])]
+def command(pairing: Pairing, purpose: str) -> list[str]:
+    """What to run, in the project's folder, to warm a pairing."""
+    learner, model = pairing
+    plugins = [learner.plugin.path] if learner.plugin else []
+    return [sys.executable, "-m", __name__, learner.name, model.name, purpose, *plugins]
+
+
+def _warm_by_names(learner_name: str, model_name: str, purpose: str, *plugins: str) -> None:
+    for path in plugins:
+        register(read_plugin(Path(path)))
+    warm(Pairing.named(LEARNERS[learner_name], model_name), purpose)
 
 
 if __name__ == "__main__":
-    for path in sys.argv[3:]:
-        register(read_plugin(Path(path)))
-    warm(LEARNERS[sys.argv[1]], sys.argv[2])
+    _warm_by_names(*sys.argv[1:])

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from simulation import warmup
+from simulation.engine.linking import Pairing
 from simulation.experiments.lab import Lab
 from simulation.learners import LEARNERS
 
@@ -22,8 +23,8 @@ def compiled_once():
     if worker := os.environ.get("PYTEST_XDIST_WORKER"):
         share = slice(int(worker.removeprefix("gw")), None, int(os.environ["PYTEST_XDIST_WORKER_COUNT"]))
         for learner, purpose in product(list(LEARNERS.values())[share], warmup.PURPOSES):
-            if not warmup.is_warm(learner, purpose):
-                warmup.warm(learner, purpose)
+            if not warmup.is_warm(Pairing.named(learner), purpose):
+                warmup.warm(Pairing.named(learner), purpose)
 
 
 @pytest.fixture(autouse=True)

@@ -126,4 +126,4 @@ def test_any_command_takes_a_reward_table(capsys, qapp, tmp_path, monkeypatch, w
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "a.csv").write_text("arm,trials,successes\nA,10,2\nB,10,9\n")
     output(capsys, *words, "data/a.csv")
-    assert load("data/a.csv").environment.rewards.tolist() == [[0.2, 0.9]]
+    assert load("data/a.csv").problem.rewards.tolist() == [[0.2, 0.9]]

@@ -8,13 +8,10 @@ from gui.controls.commands import Commands
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
 from gui.widgets.banner import Banner
-from simulation.core.notation import point_text
 from simulation.core.notes import ANSWER, Note
 from simulation.debugger import narration
-from simulation.debugger.interventions import ANSWER_WORDS
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Frame
-from simulation.problems import Actions
 
 OUTCOME_MS = 700
 """How long the outcome of a step shows before the next question."""
@@ -65,18 +62,15 @@ class Answering(QObject):
         if not self.switch.isChecked() or frame.scenario.is_race:
             return
         lane, stop = frame.lane, ("Stop", self.switch.toggle)
-        environment, question = lane.scenario.environment, _question(frame)
+        problem, question = lane.scenario.problem, _question(frame)
         if not question:
             said = " ".join(text for _, text in narration.story(lane, self.banner.look.hide_truth)[-2:])
             self.banner.announce("You are the environment.", said, [("Next question", self._pose), stop], speaker=self)
             return
-        if isinstance(environment, Actions):
-            asked = f"It tries {environment.action_name(int(question.a))}. Is it rewarded?"
-        else:
-            asked = f"Which way is the target from {point_text(question.a, lane.scenario.depth + 1)}?"
+        asked = problem.say_question(question, lane.scenario.depth)
         offers = [
             (f"{word} ({self._answers[answer].shortcut().toString()})", partial(self.answer, answer))
-            for answer, word in enumerate(ANSWER_WORDS[environment.kind])
+            for answer, word in enumerate(problem.answer_words)
         ]
         self.banner.announce(asked, "You are the environment.", [*offers, stop], speaker=self)
 
@@ -85,5 +79,5 @@ def _question(frame: Frame) -> Note | None:
     """The answer that the next phase would show, if it is still the simulated one."""
     lane = frame.lane
     coming = lane.notes[lane.phase + 1 :] if lane.phase is not None else ()
-    given = {each.index for each in frame.interventions if each.what == "answer"}
+    given = {each.index for each in frame.interventions if each.is_answer}
     return coming[0] if coming and coming[0].kind == ANSWER and coming[0].node not in given else None

@@ -85,7 +85,7 @@ class Document(QObject):
         drops_marks = old.interventions or old.bookmarks or kept != old.breakpoints
         if drops_marks and not self.may_discard():
             return False
-        sizes = {getattr(each.environment, "count", "line") for each in (scenario, old.scenario)}
+        sizes = {each.problem.count for each in (scenario, old.scenario)}
         same_problem = len(sizes) == 1
         self.ghost = (frame if frame and frame.frontier else self.ghost) if same_problem else None
         self._is_edited |= is_edit

@@ -44,7 +44,7 @@ class Lessons(QObject):
         self.lesson, self.index, self._has_arrived = lesson, index, False
         self._enable()
         self._tell()
-        self.plot_chosen.emit(page.scenario.environment.plots.index(page.plot))
+        self.plot_chosen.emit(page.scenario.problem.plots.index(page.plot))
         self.simulator.do(Task(page.prepare, "Preparing", lambda _: self._autoplay.start()))
         return True
 

@@ -100,7 +100,7 @@ class Plugging(QObject):
 
         if (
             any(entrant.learner.name == learner.name for entrant in scenario.entrants)
-            and learner.problem == scenario.environment.kind
+            and learner.problem == scenario.problem.kind
         ):
             self.document.restart(replace(scenario, entrants=tuple(map(renewed, scenario.entrants))), is_edit=False)
         else:

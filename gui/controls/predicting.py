@@ -11,8 +11,6 @@ from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot
 from simulation.teaching import predict
 
-QUESTIONS = {"line": "Where will the walker go? Click the node.", "actions": "Which path will gain? Click its leaf."}
-
 
 class Predicting(QObject):
     def __init__(self, simulator: Simulator, commands: Commands, bench: Workbench) -> None:
@@ -72,7 +70,7 @@ class Predicting(QObject):
         )
         text = (said if len(said) < 200 else "") + f" {self._score()}" * bool(self.asked)
         self.bench.banner.announce(
-            QUESTIONS[lane.scenario.environment.kind], text.strip(), [("Stop", self._stop)], speaker=self
+            lane.scenario.problem.prediction_question, text.strip(), [("Stop", self._stop)], speaker=self
         )
 
     def _follow(self, frame: Frame) -> None:

@@ -95,7 +95,7 @@ class Transport(QToolBar):
         if frame.scenario.is_race:
             self.counter.setText(f"query {frame.now:,}  ·  {seed}")
         else:
-            queries = f"{lane.queries:,} queries  ·  " if lane.scenario.environment.kind == "line" else ""
+            queries = f"{lane.queries:,} queries  ·  " if lane.scenario.problem.has_longer_steps else ""
             self.counter.setText(f"step {lane.step:,}  ·  {queries}{seed}")
 
     def go(self, action: Callable[[Session], Any], label: str = "Replaying", supersedes: str = "") -> None:

@@ -33,9 +33,9 @@ class Result(NamedTuple):
 
 def digests_of(scenario: Scenario, ensembles: Sequence[Ensemble]) -> Result:
     converges = any(entrant.learner.emits & CONVERGED for entrant in scenario.entrants)
-    otherwise = "error" if scenario.environment.kind == "line" else "reward_rate"
-    is_line_race = scenario.is_race and scenario.environment.kind == "line"
-    is_fair = converges and not is_line_race and not all(each.scenario.is_judged_at_the_end for each in ensembles)
+    otherwise = scenario.problem.outcomes[0]
+    steps_differ = scenario.is_race and scenario.problem.has_longer_steps
+    is_fair = converges and not steps_differ and not all(each.scenario.is_judged_at_the_end for each in ensembles)
     return Result(scenario, [digest(each, "converged_step" if is_fair else otherwise) for each in ensembles])
 
 
@@ -56,7 +56,7 @@ def draw_means(plot: ThemedPlot, scenario: Scenario, curves: list[Curve | None])
 
 def mean_title(scenario: Scenario) -> str:
     unit = "queries" if scenario.is_race or (scenario.stop.queries and not scenario.stop.steps) else "steps"
-    return f"{KINDS[scenario.environment.plots[0]].title}, mean by {unit}"
+    return f"{KINDS[scenario.problem.plots[0]].title}, mean by {unit}"
 
 
 class Ensembles(Mode):

@@ -18,6 +18,7 @@ from gui.thread.stuck import STUCK_SECONDS, abandon
 from gui.widgets.failures import explain
 from gui.widgets.save_dialog import ask_where_to_save
 from simulation import InputError, Scenario
+from simulation.engine.linking import Pairing
 from simulation.experiments.results import writing_runs
 from simulation.learners import LEARNERS
 from simulation.reproduce import LEARNERS_USED
@@ -135,13 +136,13 @@ class ExperimentsPage(QWidget):
             is_own = not isinstance(mode, Reproducing)
             mode.source = scenario if is_own else None
             mode.result, mode.ensembles = None, ()
-            learners = (
-                [entrant.learner for entrant in scenario.entrants]
+            pairings = (
+                [solo.pairing for solo in scenario.solos()]
                 if is_own
-                else [LEARNERS[name] for name in LEARNERS_USED]
+                else [Pairing.named(LEARNERS[name]) for name in LEARNERS_USED]
             )
             self._start(mode)
-            self.compiler.prepare(learners, lambda: self.runner.begin(job, self.scheduler.text().strip() or None))
+            self.compiler.prepare(pairings, lambda: self.runner.begin(job, self.scheduler.text().strip() or None))
 
     def _start(self, mode: Mode) -> None:
         self.working = mode

@@ -25,7 +25,7 @@ PLOT_SHARE = 0.22
 
 
 def parts_of(scenario: Scenario) -> tuple[str, ...]:
-    return ("view", "tree", *scenario.environment.plots)
+    return ("view", "tree", *scenario.problem.plots)
 
 
 class Figure:
@@ -47,7 +47,7 @@ class Figure:
             Framing() for _ in scenario.entrants
         ]
         self._has_title, self._has_stage = part == "view", part in ("view", "tree")
-        kinds = {"view": scenario.environment.plots, "tree": ()}.get(part, (part,))
+        kinds = {"view": scenario.problem.plots, "tree": ()}.get(part, (part,))
         self._plot_height = 0 if not kinds else round(size.height() * (PLOT_SHARE if self._has_stage else 1))
         self.plots = [RunPlot(kind) for kind in kinds]
         for plot in self.plots:

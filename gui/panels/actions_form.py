@@ -16,7 +16,7 @@ from simulation import InputError
 from simulation.core.parameters import Values
 from simulation.files.tables import TABLE_SUFFIXES, AmbiguousTable, read_reward_text
 from simulation.problems import Actions, schedule
-from simulation.problems.actions import ACTIONS, RANDOM, REWARDS_SEED
+from simulation.problems.reward_sources import ACTIONS, RANDOM, REWARDS_SEED
 
 TYPED, KEPT, FILE = "typed", "kept", "file"
 MOST_TYPED = 4096

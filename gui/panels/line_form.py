@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from gui.widgets.fields import Form
 from simulation.core.parameters import Values
 from simulation.core.typed_numbers import typed_numbers
-from simulation.problems import line, schedule
+from simulation.problems import Line, line, schedule
 
 TARGETS = replace(line.TARGET, kind=str, help="The point to find, from 0 to below 1. List several to switch.")
 USUAL_SWITCH = 100
@@ -15,11 +15,11 @@ USUAL_SWITCH = 100
 
 class LineForm(Form):
     def __init__(self) -> None:
-        super().__init__((line.P, TARGETS, *schedule.PARAMETERS), {"target": 0.947})
+        super().__init__((TARGETS, *schedule.PARAMETERS), {"target": 0.947})
 
-    def load(self, table: Values) -> None:
-        targets = table.get("targets") or [table["target"]]
-        self.set_values({"switch_every": USUAL_SWITCH, **table, "target": "  ".join(map(str, targets))})
+    def load(self, problem: Line) -> None:
+        targets = "  ".join(map(str, problem.targets))
+        self.set_values({"switch_every": USUAL_SWITCH, **problem.schedule.as_table(), "target": targets})
         self.table()
 
     def table(self) -> Values:

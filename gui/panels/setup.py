@@ -1,6 +1,7 @@
 """The setup panel. An edit that makes a valid scenario is sent on; any other stays as typed, with the reason."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -9,6 +10,7 @@ from gui import widgets
 from gui.panels.actions_form import ActionsForm
 from gui.panels.learner_form import LearnerForm
 from gui.panels.line_form import LineForm
+from gui.panels.model_form import ModelForm
 from gui.widgets.fields import Form
 from simulation import InputError, Scenario
 from simulation.core.parameters import Values
@@ -28,6 +30,7 @@ class SetupPanel(QWidget):
         self.scenario: Scenario | None = None
         self.problem = widgets.combo("Problem", {kind: problem.title for kind, problem in PROBLEMS.items()})
         self.actions_form, self.line_form = ActionsForm(), LineForm()
+        self.model_form = ModelForm()
         self.learner_forms: list[LearnerForm] = []
         self.stop_form, self.seed_form = Form(STOP), Form((SEED,))
         self.error, self.caution = widgets.label(role="error"), widgets.label(role="error")
@@ -35,7 +38,7 @@ class SetupPanel(QWidget):
         self._add_rival = widgets.button("Add a rival", self.add_rival)
         self._add_rival.setToolTip("Race up to four learners in one environment")
         body = widgets.column(
-            *(widgets.label("Problem", "heading"), self.problem, self.actions_form, self.line_form),
+            *(widgets.label("Problem", "heading"), self.problem, self.model_form, self.actions_form, self.line_form),
             *(widgets.label("Learner", "heading"), self._learners, self.caution, self._add_rival),
             *(widgets.label("Pause", "heading"), self.stop_form),
             *(widgets.label("Randomness", "heading"), self.seed_form, None),
@@ -46,24 +49,21 @@ class SetupPanel(QWidget):
         self.setLayout(widgets.column(self._area))
         self.setMinimumWidth(232)
         self.problem.activated.connect(self._problem_chosen)
-        for form in (self.actions_form, self.line_form, self.stop_form, self.seed_form):
+        for form in (self.model_form, self.actions_form, self.line_form, self.stop_form, self.seed_form):
             form.edited.connect(self.apply)
 
     @property
-    def _environment_form(self) -> ActionsForm | LineForm:
-        return self.actions_form if self.problem.currentData() == "actions" else self.line_form
+    def _problem_form(self) -> Any:
+        return {"actions": self.actions_form, "line": self.line_form}[self.problem.currentData()]
 
     def load(self, scenario: Scenario) -> None:
         if scenario is not self.scenario:
-            document = scenario.as_document()
-            widgets.choose(self.problem, scenario.environment.kind)
-            if isinstance(scenario.environment, Actions):
-                self.actions_form.load(scenario.environment)
-            else:
-                self.line_form.load(document["environment"])
+            widgets.choose(self.problem, scenario.problem.kind)
+            self.model_form.load(scenario.environment.model, scenario.environment.values)
+            self._problem_form.load(scenario.problem)
             self._set_learners([entrant.as_given() for entrant in scenario.entrants])
-            self.stop_form.set_values(document["stop"])
-            self.seed_form.set_values(document)
+            self.stop_form.set_values(vars(scenario.stop))
+            self.seed_form.set_values({"seed": scenario.seed})
         self.scenario = scenario
         self._report(None)
         self._show_defaults(scenario)
@@ -85,10 +85,11 @@ class SetupPanel(QWidget):
             form.removed.connect(lambda form=form: self._remove(form))
         self._add_rival.setVisible(len(tables) < MAX_LEARNERS)
         for form_of_problem in (self.actions_form, self.line_form):
-            form_of_problem.setVisible(form_of_problem is self._environment_form)
+            form_of_problem.setVisible(form_of_problem is self._problem_form)
 
     def show_problem(self, kind: str) -> None:
         widgets.choose(self.problem, kind)
+        self.model_form.show_problem(kind)
         if LEARNERS[self.learner_forms[0].table()["name"]].problem != kind:
             self._set_learners([FIRST_LEARNER[kind]])
             self.stop_form.set_values({})
@@ -118,8 +119,8 @@ class SetupPanel(QWidget):
         names = [name for name, learner in LEARNERS.items() if learner.problem == self.problem.currentData()]
         rival = next((name for name in names if name not in racing), names[0])
         self._set_learners([*tables, {"name": rival, **self.learner_forms[0].shared_values()}])
-        if self._environment_form is self.line_form:
-            widgets.choose(self.line_form.fields["switch_unit"], "queries")  # type: ignore[arg-type]
+        if self._problem_form is self.line_form:
+            widgets.choose(self.line_form.fields["switch_unit"], "queries")
         self.apply()
 
     def _remove(self, removed: LearnerForm) -> None:
@@ -132,7 +133,11 @@ class SetupPanel(QWidget):
             return
         try:
             learner, *rivals = (form.table() for form in self.learner_forms)
-            document = {"environment": self._environment_form.table(), "learner": learner, "rivals": rivals}
+            document = {
+                "environment": self.model_form.table() | self._problem_form.table(),
+                "learner": learner,
+                "rivals": rivals,
+            }
             scenario = Scenario.parse({**document, "stop": self.stop_form.values(), **self.seed_form.values()})
         except InputError as error:
             self._report(error)
@@ -150,7 +155,14 @@ class SetupPanel(QWidget):
     def _report(self, error: InputError | None) -> None:
         """The message goes under the part that has the field at fault."""
         field, learners = error.field if error else "", [each.form for each in self.learner_forms]
-        forms: list[Form | ActionsForm] = [self.actions_form, self.line_form, self.stop_form, self.seed_form, *learners]
+        forms: list[Form | ActionsForm] = [
+            self.model_form.form,
+            self.actions_form,
+            self.line_form,
+            self.stop_form,
+            self.seed_form,
+            *learners,
+        ]
         for form in forms:
             form.blame(field)
         parts = [(self.stop_form, [self.stop_form]), (self.seed_form, [self.seed_form]), (self.caution, learners)]

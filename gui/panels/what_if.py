@@ -11,15 +11,10 @@ from simulation import InputError
 from simulation.core.parameters import Parameter, Values
 from simulation.core.tree import position
 from simulation.debugger.interventions import Intervention
-from simulation.debugger.snapshot import Frame
-from simulation.problems import line
-from simulation.problems.actions import REWARD
+from simulation.debugger.snapshot import Frame, Snapshot
 
 MOST_LISTED = 200
-HINTS = {
-    "line": "Change the run from this moment on. You can also drag the target.",
-    "actions": "Change the run from this moment on. Drag an action's true reward, or select its leaf and type one.",
-}
+HINT = "Change the run from this moment on."
 
 
 class WhatIfPanel(QWidget):
@@ -46,15 +41,13 @@ class WhatIfPanel(QWidget):
 
     def show_frame(self, frame: Frame, hide_truth: bool) -> None:
         old, self._frame, lane = self._frame, frame, frame.lane
-        problem = lane.scenario.environment.kind
-        parameters = [each for each in lane.scenario.learner.parameters if each.is_rate]
-        values = {each.name: lane.values[each.name] for each in parameters}
-        if problem == "line" and not hide_truth:
-            parameters += [line.P, line.TARGET]
-            values |= {"p": float(lane.truth.p), "target": float(lane.truth.target)}
-        elif self.node >> lane.scenario.depth and not hide_truth and "truth" in (found := lane.at(self.node)):
-            parameters.append(replace(REWARD, label=f"Action {position(self.node)}"))
-            values["rewards"] = float(found["truth"])
+        problem = lane.scenario.problem
+        offered = {each: lane.values[each.name] for each in lane.scenario.learner.parameters if each.is_rate}
+        if not hide_truth:
+            offered |= {each: lane.truth.values[each.name] for each in lane.scenario.environment.changeable}
+            offered |= self._truth_on_offer(lane)
+        parameters = list(offered)
+        values = {each.name: value for each, value in offered.items()}
         if tuple(parameters) != self._parameters:
             self._parameters, self._values, replaced = tuple(parameters), {}, self.form
             self.form = Form(parameters)
@@ -65,7 +58,7 @@ class WhatIfPanel(QWidget):
         if values != self._values and not is_typing:
             self._values = values
             self.form.set_values(values)
-        self._hint.setText("Change the run from this moment on." if hide_truth else HINTS[problem])
+        self._hint.setText(HINT if hide_truth else f"{HINT} {problem.how_to_change_the_truth}")
         listed = () if hide_truth else frame.interventions
         if not old or listed != self._listed:
             self._listed = listed
@@ -74,18 +67,28 @@ class WhatIfPanel(QWidget):
                 self.list.addItem(f"{frame.unit} {each.at:,}: {each.describe(problem)}")
             self.list.scrollToBottom()
 
+    def _truth_on_offer(self, lane: Snapshot) -> dict[Parameter, float]:
+        """The target, or the reward of the selected action."""
+        parameter = lane.scenario.problem.truth_parameter
+        if not lane.scenario.problem.count:
+            return {parameter: lane.truth.target}
+        if self.node >> lane.scenario.depth and "truth" in (found := lane.at(self.node)):
+            return {replace(parameter, label=f"Action {position(self.node)}"): float(found["truth"])}
+        return {}
+
+    def _index_of(self, parameter: Parameter, frame: Frame) -> int:
+        problem = frame.scenario.problem
+        if problem.count and parameter.name == problem.truth_parameter.name:
+            return position(self.node) - 1
+        return frame.focus if parameter.is_rate else 0
+
     def _apply(self) -> None:
         typed, error = self.form.values(), None
         try:
             for parameter in self._parameters:
                 value = parameter.check(typed.get(parameter.name, ""))
                 if value != self._values[parameter.name] and self._frame:
-                    index = (
-                        position(self.node) - 1
-                        if parameter.name == "rewards"
-                        else self._frame.focus * parameter.is_rate
-                    )
-                    self.asked.emit(parameter.name, value, index, False)
+                    self.asked.emit(parameter.name, value, self._index_of(parameter, self._frame), False)
         except InputError as refused:
             error = refused
         widgets.show_text(self.error, str(error or ""))

@@ -50,7 +50,7 @@ class Workbench(QWidget):
         self._turns.clear()
         self.stage.clear()
         self.side.select(0)
-        self.plots.start(scenario.environment.kind, ghost)
+        self.plots.start(scenario.problem.kind, ghost)
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
         self.stage.show_frame(frame, step_seconds)

@@ -105,9 +105,7 @@ class RunPlot(ThemedPlot):
                 keys += self._draw_reference(kind, kind.reference, rows, rows[frame.clock], lane)
             x, y = rows[frame.clock], kind.curve(rows, lane)
             ink = (
-                theme.lane(index)
-                if frame.scenario.is_race or lane.scenario.environment.kind == "actions"
-                else theme.active
+                theme.lane(index) if frame.scenario.is_race or lane.scenario.problem.kind == "actions" else theme.active
             )
             columns = y.T if per_level else [y]
             for at, column in enumerate(columns):

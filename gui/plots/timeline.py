@@ -58,7 +58,7 @@ class Timeline(QWidget):
 
         canvas.painter.fillRect(QRectF(MARGIN, y - 2, length, 4), color(theme.faint))
         canvas.painter.fillRect(QRectF(MARGIN, y - 2, x_of(frame.now) - MARGIN, 4), color(theme.muted))
-        rows, is_line = frame.lane.whole, frame.scenario.environment.kind == "line"
+        rows, is_line = frame.lane.whole, frame.scenario.problem.kind == "line"
         own = ("jumps", "jumps", theme.jump, -12) if is_line else ("changes", "new pursuit", theme.pursuit, -12)
         keys = []
         for total, name, ink, height in (own, ("switches", "switches", theme.ink, 8)):

@@ -62,8 +62,8 @@ def draw(canvas: Canvas, scene: Scene) -> None:
 def _draw_names(canvas: Canvas, scene: Scene, shown: np.ndarray, y: float) -> None:
     """The pursued and the best action are named first; the others where there is room."""
     layout, snapshot, theme = scene.layout, scene.snapshot, canvas.theme
-    environment, first_leaf = snapshot.scenario.environment, 1 << layout.depth
-    assert isinstance(environment, Actions)
+    problem, first_leaf = snapshot.scenario.problem, 1 << layout.depth
+    assert isinstance(problem, Actions)
     best = 0 if canvas.look.hide_truth else first_leaf + snapshot.truth.best_action
     tied = shown & (layout.ids >= first_leaf) & (scene.reading("truth") == snapshot.readings["truth"][0])
     ties = layout.ids[tied].tolist() if best else []
@@ -71,7 +71,7 @@ def _draw_names(canvas: Canvas, scene: Scene, shown: np.ndarray, y: float) -> No
 
     def name(leaf: int, x: float, room: float, ink: str, bold: bool) -> None:
         action = position(leaf) - 1
-        own = environment.names[action] if environment.names and room > 30 * canvas.scale else ""
+        own = problem.names[action] if problem.names and room > 30 * canvas.scale else ""
         text = "★" * (leaf == best or leaf in ties) + (canvas.elide(own, room, 10, bold) if own else str(action + 1))
         half = canvas.width_of(text, 10, bold) / 2 + 2 * canvas.scale
         if layout.left <= x <= layout.area.right() and all(abs(x - at) >= half + reach for at, reach in taken):

@@ -13,7 +13,7 @@ def value_name(learner: Learner) -> str:
 
 
 def node_title(snapshot: Snapshot, node: int) -> str:
-    return snapshot.scenario.environment.node_name(node, snapshot.scenario.depth)
+    return snapshot.scenario.problem.node_name(node, snapshot.scenario.depth)
 
 
 def node_facts(snapshot: Snapshot, node: int, hide_truth: bool, *, before: bool = False) -> dict[str, str]:

@@ -40,7 +40,7 @@ def _folded(c: Canvas, at: QPointF) -> None:
 
 
 def entries(frame: Frame, hide_truth: bool) -> list[tuple[Swatch, str]]:
-    environment = frame.scenario.environment
+    problem = frame.scenario.problem
     learners = [lane.scenario.learner for lane in frame.lanes]
 
     def reads(name: str) -> bool:
@@ -51,7 +51,7 @@ def entries(frame: Frame, hide_truth: bool) -> list[tuple[Swatch, str]]:
 
     values = " / ".join(dict.fromkeys(value_name(learner) for learner in learners))
     found: list[tuple[object, Swatch, str]] = [(True, _shades, values)]
-    if isinstance(environment, Actions):
+    if isinstance(problem, Actions):
         found += [
             (
                 any(each.samples_branches for each in learners),
@@ -64,7 +64,7 @@ def entries(frame: Frame, hide_truth: bool) -> list[tuple[Swatch, str]]:
             (True, lambda c, at: c.outcome(at, False, 7), "penalty"),
             (reads("estimate"), lambda c, at: c.stroke(_dash(c, at, 4), estimate_ink(c), 14), "estimate d"),
             (not hide_truth, lambda c, at: c.stroke(_dash(c, at, 7), c.theme.ink, 2), "true reward (★ best)"),
-            (environment.count < 2**environment.depth, lambda c, at: c.disc(at, 6 * c.scale, c.theme.faint), "padding"),
+            (problem.count < 2**problem.depth, lambda c, at: c.disc(at, 6 * c.scale, c.theme.faint), "padding"),
         ]
     else:
         walks = any(learner.walks for learner in learners)

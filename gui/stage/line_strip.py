@@ -9,9 +9,10 @@ from gui.stage.canvas import Canvas
 from gui.stage.layout import Layout
 from gui.stage.scene import Scene
 from gui.theme.look import blend
-from simulation.core.notation import letter
+from simulation.core.notation import letter, point_text
 from simulation.core.notes import ANSWER, Note
 from simulation.core.tree import point_in
+from simulation.debugger.snapshot import Snapshot
 
 FAN_LINES = 36
 
@@ -46,7 +47,7 @@ def draw(canvas: Canvas, scene: Scene) -> None:
     canvas.disc(QPointF(in_view(snapshot.estimate), y), 4 * scale, theme.active, theme.paper)
     label = QRectF()
     if not canvas.look.hide_truth:
-        x, text = in_view(snapshot.truth.target), f"target {snapshot.truth.target:.10g}"
+        x, text = in_view(snapshot.truth.target), f"target {_target_text(snapshot)}"
         if x == layout.x_of(snapshot.truth.target):
             canvas.target(QPointF(x, y + 2 * scale))
         else:
@@ -97,3 +98,9 @@ def _draw_answers(canvas: Canvas, scene: Scene, y: float) -> None:
         canvas.lines([QLineF(shown, y + 5 * scale, x, y + 11 * scale)], theme.muted)
         canvas.answer(QPointF(shown, y), right, is_lie)
         canvas.text(shown, y - 13 * scale, text, theme.wrong if is_lie else theme.ink, 10, bold=True)
+
+
+def _target_text(snapshot: Snapshot) -> str:
+    """As the user gave it; one that has moved since has digits without end."""
+    target = snapshot.truth.target
+    return point_text(target, snapshot.scenario.depth) if snapshot.scenario.environment.model.move else f"{target:.10g}"

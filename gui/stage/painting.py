@@ -21,7 +21,7 @@ def eased(progress: float) -> float:
 
 def draw_stage(canvas: Canvas, scene: Scene) -> None:
     layout, painter = scene.layout, canvas.painter
-    is_line = scene.snapshot.scenario.environment.kind == "line"
+    is_line = scene.snapshot.scenario.problem.kind == "line"
     marks, strip = (walker_marks, line_strip) if is_line else (pursuit_marks, action_strip)
     skeleton.draw_levels(canvas, scene)
     if layout.has_side:
@@ -48,7 +48,7 @@ class Framing:
 
     def follow(self, snapshot: Snapshot, rect: QRectF, scale: float, node: int = 0) -> None:
         """Stretch around the learner's branch, or around `node`, if the leaves would otherwise lack room."""
-        problem, depth = snapshot.scenario.environment.kind, snapshot.scenario.depth
+        problem, depth = snapshot.scenario.problem.kind, snapshot.scenario.depth
         width, node = tree_area(rect, problem, scale).width(), node or snapshot.node or ROOT
         least = min(WIDEST_STRETCH * scale / width, STRETCHED_SHARE / (depth + 1))
         fits = 2.0**-depth >= least_share(width, scale)
@@ -60,7 +60,7 @@ class Framing:
             self.lens.keep_in_view(point_in(node, 0.5))
 
     def layout(self, snapshot: Snapshot, rect: QRectF, scale: float) -> Layout:
-        problem, depth = snapshot.scenario.environment.kind, snapshot.scenario.depth
+        problem, depth = snapshot.scenario.problem.kind, snapshot.scenario.depth
         key = (rect.getRect(), problem, depth, scale, self.lens.key)
         if not self._layout or self._layout[0] != key:
             self._layout = (key, Layout(rect, problem, depth, self.lens, scale))

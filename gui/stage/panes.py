@@ -27,7 +27,7 @@ def pane_scale(pane: QRectF, scale: float) -> float:
 def score(frame: Frame, lane: Snapshot, hide_truth: bool) -> str:
     if done := lane.convergence:
         place = 1 + sum(other.convergence.queries < done.queries for other in frame.lanes if other.convergence)
-        result = f", action {done.action + 1}" if lane.scenario.environment.kind == "actions" else ""
+        result = f", action {done.action + 1}" if lane.scenario.problem.count else ""
         judged = "" if hide_truth else " ✓" if done.is_right else " ✗ wrong"
         if lane.is_outdated and not hide_truth:
             judged = " ✓ then, ✗ now"
@@ -36,10 +36,7 @@ def score(frame: Frame, lane: Snapshot, hide_truth: bool) -> str:
         return "not converged yet"
     if hide_truth or not lane.step or not len(lane.recent):
         return f"step {lane.step:,}"
-    last = lane.recent[-1]
-    if lane.scenario.environment.kind == "actions":
-        return f"reward rate {last['rewards'] / max(last['step'] - last['padding'], 1):.3f}"
-    return f"step {lane.step:,}, mean error {last['error_sum'] / max(last['queries'], 1):.3f}"
+    return lane.scenario.problem.say_score(lane.recent[-1])
 
 
 def draw_header(canvas: Canvas, frame: Frame, index: int, pane: QRectF) -> None:

@@ -41,10 +41,10 @@ class Scene:
 
     @cached_property
     def is_padding(self) -> np.ndarray:
-        environment, ids, depth = self.snapshot.scenario.environment, self.layout.ids, self.layout.depth
-        if not isinstance(environment, Actions):
+        problem, ids, depth = self.snapshot.scenario.problem, self.layout.ids, self.layout.depth
+        if not isinstance(problem, Actions):
             return np.zeros(len(ids), bool)
-        return (ids << (depth - levels(ids))) - (1 << depth) >= environment.count
+        return (ids << (depth - levels(ids))) - (1 << depth) >= problem.count
 
     @cached_property
     def sampled(self) -> int:
@@ -57,7 +57,7 @@ class Scene:
     @cached_property
     def branch(self) -> list[int]:
         """The walker's branch, or the pursued path."""
-        if self.choices and self.snapshot.scenario.environment.kind == "actions":
+        if self.choices and self.snapshot.scenario.problem.kind == "actions":
             return []  # it would give the answer away
         pursuing = self.snapshot.last(Role.PURSUE)
         tip = pursuing.node if pursuing else self.snapshot.node

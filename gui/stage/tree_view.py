@@ -123,14 +123,14 @@ class TreeView(QWidget):
         if not self.scene:
             return 0
         layout = self.scene.layout
-        if point.y() > layout.area.bottom() and self.scene.snapshot.scenario.environment.kind == "actions":
+        if point.y() > layout.area.bottom() and self.scene.snapshot.scenario.problem.kind == "actions":
             return layout.end_at(point.x())
         return layout.node_near(point, [*self.scene.branch, *self.choices])
 
     def _handle_at(self, point: QPointF) -> tuple[str, int] | None:
         if not self.scene or self.look.hide_truth:
             return None
-        if self.scene.snapshot.scenario.environment.kind == "line":
+        if self.scene.snapshot.scenario.problem.kind == "line":
             return ("target", 0) if line_strip.is_on_target(self.scene, point) else None
         leaf = action_strip.handle_at(self.scene, point)
         return ("rewards", position(leaf) - 1) if leaf else None

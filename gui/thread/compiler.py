@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.thread.child import ChildProcess
 from simulation import warmup
-from simulation.learners.declaration import Learner
+from simulation.engine.linking import Pairing
 
 
 class Compiler(QObject):
@@ -19,13 +19,13 @@ class Compiler(QObject):
         self._purpose = purpose
         self._child = ChildProcess(self)
         self._child.ended.connect(self._finished)
-        self._compiling: Learner | None = None
-        self._needed: list[Learner] = []
+        self._compiling: Pairing | None = None
+        self._needed: list[Pairing] = []
         self._then: Callable[[], None] | None = None
 
-    def prepare(self, learners: Iterable[Learner], then: Callable[[], None]) -> None:
-        """Call `then` once these learners are compiled, unless this is called again first."""
-        self._needed, self._then = list(learners), then
+    def prepare(self, pairings: Iterable[Pairing], then: Callable[[], None]) -> None:
+        """Call `then` once these are compiled, unless this is called again first."""
+        self._needed, self._then = list(pairings), then
         if self._compiling not in self._needed:
             self._kill()
             self._next()
@@ -41,7 +41,7 @@ class Compiler(QObject):
 
     def _next(self) -> None:
         self._compiling = next((each for each in self._needed if not warmup.is_warm(each, self._purpose)), None)
-        self.waiting.emit(self._compiling.title if self._compiling else "")
+        self.waiting.emit(self._compiling.learner.title if self._compiling else "")
         if self._compiling:
             self._child.start(warmup.command(self._compiling, self._purpose))
         elif then := self._then:
@@ -49,10 +49,10 @@ class Compiler(QObject):
             then()
 
     def _finished(self, went_well: bool, errors: str) -> None:
-        if not (learner := self._compiling):
+        if not (pairing := self._compiling):
             return
-        if warmup.is_warm(learner, self._purpose):
+        if warmup.is_warm(pairing, self._purpose):
             self._next()
         else:
             self.stop()
-            self.failed.emit(f"{learner.title} could not be compiled.", errors)
+            self.failed.emit(f"{pairing.learner.title} could not be compiled.", errors)

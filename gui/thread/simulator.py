@@ -103,14 +103,14 @@ class Simulator(QObject):
             for command in held:
                 self._send(command)
 
-        learners = [entrant.learner for entrant in recording.scenario.entrants]
+        pairings = [solo.pairing for solo in recording.scenario.solos()]
         if serial == 1 and (preview := _preview(recording)):
             self.previewed.emit(preview)
-            self._after_preview = lambda: self.compiler.prepare(learners, start)
+            self._after_preview = lambda: self.compiler.prepare(pairings, start)
             self._undrawn.start(PREVIEW_MS)
         else:
             self._after_preview = None
-            self.compiler.prepare(learners, start)
+            self.compiler.prepare(pairings, start)
 
     def do(self, task: Task) -> None:
         self._send(lambda worker: worker.add(task))

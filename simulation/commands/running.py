@@ -13,13 +13,20 @@ from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
 from simulation.experiments.results import write_runs
 from simulation.files.disk import require_writable
-from simulation.problems import Actions
 from simulation.scenario import Scenario, load
+
+MOST_RESULTS = 5
+MEASURES = {
+    "reward_mean": "reward rate  {:.4f}",
+    "padding_mean": "padding      {:,.1f} steps tried no real action; the rate leaves them out",
+    "estimate_mean": "estimate     {:.6f}",
+    "error_mean": "mean error   {:.6f}",
+}
 
 
 def scenario_of(arguments: Namespace) -> Scenario:
     scenario = load(arguments.file)
-    remark("\n".join(getattr(scenario.environment, "readings", ())))
+    remark("\n".join(scenario.problem.readings))
     for solo in scenario.solos():
         remark(solo.caution)
     return scenario if arguments.seed is None else scenario.with_seed(arguments.seed)
@@ -79,20 +86,15 @@ def _describe(label: str, ensemble: Ensemble) -> Iterator[str]:
         yield f"converged    {found['converged']:,} of {runs:,}{when}"
     if ensemble.is_judged:
         yield f"accuracy     {ensemble.describe_accuracy()}"
-    if isinstance(scenario.environment, Actions):
-        if found["reward_mean"] is not None:
-            yield f"reward rate  {found['reward_mean']:.4f}"
-        if found["padding_mean"]:
-            yield f"padding      {found['padding_mean']:,.1f} steps tried no real action; the rate leaves them out"
-        wins = np.array(ensemble.summary()["wins"])
-        for action in np.argsort(-wins, kind="stable")[: min(5, np.count_nonzero(wins))]:
-            yield f"result       {scenario.environment.action_name(action)}" + f": {wins[action]:,} of {runs:,}" * (
-                runs > 1
-            )
-    else:
+    if scenario.problem.has_longer_steps:
         yield f"queries      {found['queries_mean']:,.1f}"
-        yield f"estimate     {found['estimate_mean']:.6f}"
-        yield f"mean error   {found['error_mean']:.6f}"
+    for key, line in MEASURES.items():
+        if found[key] is not None and (found[key] or key != "padding_mean"):
+            yield line.format(found[key])
+    wins = np.array(ensemble.wins() or [])
+    for action in np.argsort(-wins, kind="stable")[: min(MOST_RESULTS, np.count_nonzero(wins))]:
+        how_often = f": {wins[action]:,} of {runs:,}" if runs > 1 else ""
+        yield f"result       {scenario.problem.say_result(action)}{how_often}"
     if found["converged"] and scenario.learner.claim and not scenario.is_judged_at_the_end:
         yield f"meaning      {scenario.learner.claim(scenario.values)}"
     yield f"time         {ensemble.seconds:.3f} s"

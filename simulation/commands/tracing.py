@@ -16,7 +16,7 @@ STEPS = count("--steps", "Steps", None, "How many steps.", low=0)
 
 def recording_of(arguments: Namespace) -> Recording:
     recording = load_recording(arguments.file)
-    remark("\n".join(getattr(recording.scenario.environment, "readings", ())))
+    remark("\n".join(recording.scenario.problem.readings))
     if arguments.seed in (None, recording.scenario.seed):
         return recording
     return replace(recording, scenario=recording.scenario.with_seed(arguments.seed), fingerprint="")

@@ -1,5 +1,6 @@
 """SplitMix64 (Steele, Lea and Flood, 2014). Saved runs depend on every bit of this file's output."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from simulation.core.rules import Record, rule
 
 GAMMA = np.uint64(0x9E3779B97F4A7C15)
-LEARNER_STREAM, ENVIRONMENT_STREAM, REWARDS_STREAM = 1, 2, 3
+LEARNER_STREAM, ANSWER_STREAM, REWARDS_STREAM, MODEL_STREAM = 1, 2, 3, 4
 
 
 @rule
@@ -38,6 +39,13 @@ def uniform(owner: Record) -> float:
 @rule
 def coin(owner: Record) -> int:
     return int(uniform(owner) < 0.5)
+
+
+@rule
+def normal(owner: Record) -> float:
+    """With mean 0 and standard deviation 1, by the method of Box and Muller."""
+    radius = math.sqrt(-2 * math.log(1 - uniform(owner)))
+    return radius * math.cos(2 * math.pi * uniform(owner))
 
 
 @np.errstate(over="ignore")

@@ -1,9 +1,10 @@
 """What a rule writes down as it works. Phases, narration and animation are all read from these notes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from functools import cache
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from simulation.core.rules import Record, rule
 CAPACITY = 512
 TRACE = np.dtype((np.record, [("on", np.int64), ("length", np.int64), ("rows", np.float64, (CAPACITY, 5))]))
 ANSWER = 0
-"""The engine's own note: node = the query's number, a = the question, b = the answer, c = 1 for a lie."""
+"""The engine's own note. Its `node` is the query's number."""
+ANSWER_NUMBERS = ("question", "answer", "is_lie")
 
 
 @rule
@@ -24,7 +26,7 @@ def note(trace: Record, kind: int, node: int, a: float = 0.0, b: float = 0.0, c:
         trace.length += 1
 
 
-class Note(NamedTuple):
+class _Row(NamedTuple):
     kind: int
     node: int
     a: float
@@ -32,9 +34,38 @@ class Note(NamedTuple):
     c: float
 
 
-def read_notes(trace: Record) -> tuple[Note, ...]:
-    rows = trace["rows"][: trace["length"]].tolist()
-    return tuple(Note(int(kind), int(node), a, b, c) for kind, node, a, b, c in rows)
+class Note(_Row):
+    """Its three numbers also go by the names that its phase gives them."""
+
+    names: ClassVar[tuple[str, ...]] = ()
+
+    def __getattr__(self, name: str) -> float:
+        if name not in self.names:
+            raise AttributeError(f"The note has no '{name}'. Its phase names: {', '.join(self.names) or 'nothing'}.")
+        return (self.a, self.b, self.c)[self.names.index(name)]
+
+    @property
+    def origin(self) -> int:
+        """Of a move: the node that the walker left."""
+        return int(self.a)
+
+    @property
+    def row(self) -> int:
+        """Of a look at the decision table: the row that applies."""
+        return int(self.a)
+
+
+@cache
+def _note_type(names: tuple[str, ...]) -> type[Note]:
+    return type("Note", (Note,), {"names": names})
+
+
+def read_notes(trace: Record, phases: Mapping[int, "Phase"]) -> tuple[Note, ...]:
+    notes = []
+    for kind, node, a, b, c in trace["rows"][: trace["length"]].tolist():
+        names = ANSWER_NUMBERS if kind == ANSWER else phases[kind].numbers if kind in phases else ()
+        notes.append(_note_type(names)(int(kind), int(node), a, b, c))
+    return tuple(notes)
 
 
 class Role(Enum):
@@ -46,8 +77,8 @@ class Role(Enum):
     CARRY = auto()  # values changed from `node` up to the root
     PURSUE = auto()  # the pursued path has reached `node`
     DECIDE = auto()  # the learner settles where to go
-    TABLE = auto()  # row `a` of the decision table applies
-    MOVE = auto()  # the walker went from node `a` to `node`
+    TABLE = auto()  # a row of the decision table applies: the first number
+    MOVE = auto()  # the walker went to `node`, from the node that is the first number
 
 
 PROBABILITIES = ("value", "weight", "branch")
@@ -64,6 +95,8 @@ class Phase:
     role: Role = Role.PLAIN
     reveals: tuple[str, ...] = ()
     """Readings that keep their old values on screen until this phase."""
+    numbers: tuple[str, ...] = ()
+    """Names for the note's numbers, in their order, by which `say` can read them."""
 
 
 def change(before: float, after: float) -> str:

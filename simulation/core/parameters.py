@@ -39,6 +39,10 @@ class Parameter:
     """A default that depends on the parameters declared before this one, or on the number of `actions`."""
     suited: SuitingRule | None = None
     """A learning rate for rewards of a given difficulty. It takes the default's place where the rewards are known."""
+    required: bool = False
+    """A file must give it. The default is then only where a form starts."""
+    changeable: bool = False
+    """Of an environment: it can be changed in the middle of a run."""
 
     @property
     def allowed(self) -> str:
@@ -52,15 +56,27 @@ class Parameter:
             return f"{noun} above {self.low:,} and {'below' if self.below_high else 'at most'} {high}"
         return f"{noun} from {self.low:,} to {'below ' if self.below_high else ''}{high}"
 
+    @property
+    def stored_kind(self) -> type:
+        return float if self.kind is float and not self.choices else int
+
+    def stored(self, value: Any) -> Any:
+        """As a field of a run's memory holds it: a choice is its index."""
+        return self.choices.index(value) if self.choices else value
+
+    def given(self, stored: Any) -> Any:
+        """The reverse of `stored`."""
+        return self.choices[stored] if self.choices else self.kind(stored)
+
     def check(self, value: object, where: str = "") -> Any:
         """The value in this parameter's type, or an error that says what is allowed."""
         value = value.item() if isinstance(value, np.generic) else value
-        if not self._accepts(value):
+        if not self.accepts(value):
             key = f"{where}.{self.name}" if where else self.name
             raise InputError(f"{key} must be {self.allowed}, not {value!r:.60}.", self.name)
         return value if self.choices else self.kind(value)
 
-    def _accepts(self, value: Any) -> bool:
+    def accepts(self, value: Any) -> bool:
         if self.choices:
             return isinstance(value, str) and value in self.choices
         if self.kind in (bool, str):
@@ -86,6 +102,9 @@ def check_table(
     for parameter in parameters:
         if parameter.name in table:
             values[parameter.name] = parameter.check(table[parameter.name], where)
+        elif parameter.required:
+            what = f"{parameter.help} It must be {parameter.allowed}."
+            raise InputError(f"{where}.{parameter.name} is missing. {what}", parameter.name)
         elif parameter.default_from:
             values[parameter.name] = parameter.default_from({"actions": actions, **values})
         else:

@@ -8,9 +8,8 @@ import numpy as np
 
 from simulation.core import events
 from simulation.core.errors import InputError
-from simulation.core.notation import subscript
 from simulation.core.rules import Records
-from simulation.core.tree import ROOT, level, position
+from simulation.core.tree import ROOT, level
 from simulation.engine import watches
 from simulation.scenario import Scenario
 
@@ -42,11 +41,11 @@ KINDS = {
 
 def possible_kinds(scenario: Scenario) -> list[str]:
     """The kinds that can happen to this scenario's learner."""
-    can_happen = scenario.learner.emits | events.LIE | (events.SWITCH if scenario.environment.schedule.every else 0)
+    can_happen = scenario.learner.emits | events.LIE | (events.SWITCH if scenario.problem.schedule.every else 0)
     return [
         name
         for name, kind in KINDS.items()
-        if kind.problem in ("", scenario.environment.kind) and (not kind.event or kind.event & can_happen)
+        if kind.problem in ("", scenario.problem.kind) and (not kind.event or kind.event & can_happen)
     ]
 
 
@@ -62,7 +61,7 @@ class Breakpoint:
         return any(level(self.node) <= solo.depth for solo in scenario.solos())
 
     def check(self, scenario: Scenario) -> "Breakpoint":
-        if KINDS[self.kind].problem not in ("", scenario.environment.kind) or not self.fits(scenario):
+        if KINDS[self.kind].problem not in ("", scenario.problem.kind) or not self.fits(scenario):
             raise InputError(f"This run cannot break on {self.describe(scenario)}.", "kind")
         if self.kind == "step" and not (self.value >= 1 and self.value == int(self.value)):
             raise InputError(f"The step must be a whole number from 1, not {self.value:g}.", "value")
@@ -71,8 +70,7 @@ class Breakpoint:
         return self
 
     def describe(self, scenario: Scenario) -> str:
-        is_action = scenario.environment.kind == "actions" and level(self.node) == scenario.depth
-        node = f"action {position(self.node)}" if is_action else f"node {subscript(self.node)}"
+        node = scenario.problem.short_name(self.node, scenario.depth)
         text = KINDS[self.kind].label.format(node=node, value=f"{self.value:,.15g}")
         return text if self.fits(scenario) else f"{text} (not in this learner's tree)"
 

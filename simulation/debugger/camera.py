@@ -1,6 +1,8 @@
 """Takes snapshots of a session."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +13,11 @@ from simulation.core.work import finish
 from simulation.debugger.replay import Replay
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Convergence, Frame, Snapshot, Truth
-from simulation.engine.stepping import is_best, is_within_a_leaf
+from simulation.engine.answering import before_query
+from simulation.engine.by_problem import is_right
+from simulation.environments.environment import chance_of_right
 from simulation.learners.declaration import Readings, Span
-from simulation.problems.line import P_COLUMN, TARGET_COLUMN
+from simulation.run import Run
 
 STEPS_AHEAD = 4
 HISTORY_POINTS = 128
@@ -66,13 +70,16 @@ class Camera:
 
 class _LaneCamera:
     def __init__(self, lane: Replay) -> None:
-        self.lane, self.run = lane, lane.run
-        self._is_line = lane.run.scenario.environment.kind == "line"
+        self.lane = lane
         self._best_below: dict[int, Floats] = {}
         self._truth_version = 0
         self._history: dict[int, float] = {}
         self._history_key: object = None
         self._before: tuple[object, _Pose] | None = None
+
+    @property
+    def run(self) -> Run:
+        return self.lane.run
 
     def take(self, wanted: Ids, now: int, phase: int | None, with_before: bool) -> Snapshot:
         lane, run, state = self.lane, self.run, self.run.machine.run
@@ -85,13 +92,14 @@ class _LaneCamera:
             pose = before._replace(readings=self._revealed(before.readings, pose.readings, ids, notes, phase))
         samples = lane.samples_around(lane.recent_span, STEPS_AHEAD)
         shown = int(samples["step"].searchsorted(run.step + (not unfinished)))
-        era, truth = int(state["era"]), run.machine.truth
-        if not self._is_line:
-            pose.readings["truth"] = self._best_rewards(era)[ids]
-        has_converged = 0 < state["converged_step"] <= run.step - unfinished
+        truth = run.machine.truth[state.era]
+        if run.scenario.problem.count:
+            pose.readings["truth"] = self._best_rewards(state.era)[ids]
+        best = int(truth.argmax() if run.model.move else run.machine.best[state.era, 0])
+        has_converged = 0 < state.converged_step <= run.step - unfinished
         return Snapshot(
             scenario=run.scenario,
-            values=lane.intervener.values,
+            values=run.values,
             step=run.step,
             queries=run.queries,
             notes=notes,
@@ -102,9 +110,9 @@ class _LaneCamera:
             estimate=pose.estimate,
             moves=pose.moves,
             spans=pose.spans,
-            truth=Truth(truth[era, TARGET_COLUMN], truth[era, P_COLUMN], int(run.machine.best[era, 0])),
+            truth=Truth(float(truth[best]), best, run.environment_values),
             convergence=self._convergence() if has_converged else None,
-            is_outdated=bool(has_converged and state["is_right"] and not self._is_still_right()),
+            is_outdated=bool(has_converged and state.is_right and not is_right(run.machine, state.result)),
             recent=samples[:shown],
             upcoming=samples[shown:],
             whole=lane.whole_run(),
@@ -114,36 +122,34 @@ class _LaneCamera:
 
     def _convergence(self) -> Convergence:
         state = self.run.machine.run
-        step, queries, action, is_right = state[["converged_step", "converged_queries", "result", "is_right"]].item()
-        return Convergence(step, queries, action, bool(is_right))
-
-    def _is_still_right(self) -> bool:
-        m = self.run.machine
-        return is_within_a_leaf(m) if self._is_line else is_best(m, m.run["result"])
+        return Convergence(
+            int(state.converged_step), int(state.converged_queries), int(state.result), bool(state.is_right)
+        )
 
     def _ids(self, wanted: Ids, notes: tuple[Note, ...]) -> Ids:
         """The wanted nodes, and each branch that the last step touched with all that hangs directly off it."""
         m, depth = self.run.machine, self.run.scenario.depth
-        tips = {ROOT, int(m.s["node"]), int(self.lane.tape.plan["watched"])}
-        if self._is_line:
-            tips.add(int(self.lane.samples_around(1)["node"][0]))
-        else:
-            tips.update((1 << depth) + int(note.a) for note in notes if note.kind == ANSWER)
+        tips = {ROOT, int(m.s["node"]), int(self.lane.watched)}
+        tips.add(int(self.lane.samples_around(1)["node"][0]))
+        if m.s.actions:
+            tips.update((1 << depth) + int(note.question) for note in notes if note.kind == ANSWER)
         branches = (np.array(list(tips))[:, None] >> _LEVELS_UP).ravel()
         ids = np.unique(np.concatenate([wanted, branches, 2 * branches, 2 * branches + 1]))
         return ids[(ids >= ROOT) & (ids < 2 << depth)]
 
     def _pose(self, ids: Ids) -> _Pose:
         m, learner = self.run.machine, self.run.learner
-        moves = learner.moves(m.s, m.nodes, self._says_right) if learner.moves else {}
+        moves = learner.moves(m.s, m.nodes, self._law_of_next_query()) if learner.moves else {}
         spans = learner.spans(m.s) if learner.spans else []
         return _Pose(self.run.read(ids), int(m.s["node"]), self.run.estimate, moves, spans)
 
-    def _says_right(self, x: float) -> float:
+    @np.errstate(over="ignore")
+    def _law_of_next_query(self) -> Callable[[float], float]:
+        """Each point's chance of the answer Right, once the environment has made the move that is due."""
         m = self.run.machine
-        is_due = m.run["step"] >= m.run["switch_step"] or m.run["queries"] >= m.run["switch_query"]
-        row = m.truth[(m.run["era"] + is_due) % len(m.truth)]
-        return float(row[P_COLUMN] if row[TARGET_COLUMN] >= x else 1 - row[P_COLUMN])
+        ahead = m._replace(run=copy.copy(m.run), e=copy.copy(m.e), truth=m.truth.copy())
+        before_query(ahead)
+        return partial(chance_of_right, self.run.model, ahead.e, ahead.truth[ahead.run.era])
 
     def _pose_before(self, ids: Ids, now: int) -> _Pose:
         key = (self.run.step, ids.tobytes(), self.lane.interventions)
@@ -167,7 +173,7 @@ class _LaneCamera:
         return mixed
 
     def _best_rewards(self, era: int) -> Floats:
-        if self._truth_version != self.lane.intervener.truth_version:
+        if self.run.model.move or self._truth_version != self.lane.intervener.truth_version:
             self._best_below, self._truth_version = {}, self.lane.intervener.truth_version
         if era not in self._best_below:
             self._best_below[era] = fold_up(self.run.machine.truth[era], np.maximum)
@@ -175,13 +181,13 @@ class _LaneCamera:
 
     def _node_history(self) -> tuple[Floats, Floats] | None:
         """The watched node's value at some of the checkpoints, then at each recent step."""
-        lane, node = self.lane, int(self.lane.tape.plan["watched"])
+        lane, node = self.lane, self.lane.watched
         if not node:
             return None
         known = self._history if self._history_key == (node, lane.interventions) else {}
         grid, recent = lane.checkpoints.grid, lane.samples_around(lane.recent_span)
-        stride, first_recent = int(grid.head["stride"]), int(recent[lane.unit][0])
-        rows = min(int(grid.head["length"]), (first_recent - 1) // stride)
+        stride, first_recent = int(grid.head.stride), int(recent[lane.unit][0])
+        rows = min(int(grid.head.length), (first_recent - 1) // stride)
         every = 1 << (max(rows, 0) // HISTORY_POINTS).bit_length()
         self._history_key, self._history = (node, lane.interventions), {}
         for row in range(every, rows + 1, every):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulation.engine.machine import Words
+from simulation.core.records import Words
 from simulation.engine.tape import Grid
 
 BUDGET = 240_000_000
@@ -36,8 +36,8 @@ class Checkpoints:
 
     def latest(self, moment: int) -> Checkpoint:
         """The last one at or before a moment."""
-        stride = int(self.grid.head["stride"])
-        row = min(moment // stride, int(self.grid.head["length"]))
+        stride = int(self.grid.head.stride)
+        row = min(moment // stride, int(self.grid.head.length))
         on_grid = Checkpoint(row * stride, self.grid.rows[row - 1] if row else None)
         return max([*(spare for spare in self._spares if spare.at <= moment), on_grid], key=lambda found: found.at)
 

@@ -79,21 +79,29 @@ class Session:
         digest = hashlib.sha256()
         for lane in self.lanes:
             m = lane.run.machine
-            counts = [int(m.run[name]) for name in ("step", "queries", "rewards", "jumps", "changes", "rng")]
-            measures = [f"{number:.9g}" for number in (m.run["estimate_sum"], lane.samples_around(0)["measure"][0])]
+            state = m.run
+            counts = list(map(int, (state.step, state.queries, state.rewards, state.jumps, state.changes, state.rng)))
+            measures = [f"{number:.9g}" for number in (state.estimate_sum, lane.samples_around(0)["measure"][0])]
             digest.update(repr((counts, int(m.s["rng"]), int(m.s["node"]), measures)).encode())
         return digest.hexdigest()[:16]
 
     def seek(self, moment: int, *, settle: bool = False) -> Work[None]:
-        """If this is given up, `restore` must follow."""
+        """If this is given up, the session stays where it was."""
         moment = max(moment, 0)
         for done, lane in enumerate(self.lanes):
             for fraction in lane.seek(moment, settle=settle):
                 yield (done + fraction) / len(self.lanes)
-        self.now, self.phase = moment, None
+            lane.moment = self.now  # until all have arrived
+        self._move_to(moment)
+
+    def _move_to(self, moment: int) -> None:
+        for lane in self.lanes:
+            lane.moment = moment
+        self.now = moment
+        self.phase = None
 
     def restore(self, *, settle: bool = False) -> Work[None]:
-        """Bring every lane to the present position."""
+        """Bring the lanes' memory back to now, with progress. Otherwise the next look at a lane does so in one go."""
         phase = self.phase
         yield from self.seek(self.now, settle=settle)
         self.phase = phase
@@ -127,7 +135,7 @@ class Session:
 
     def _alarm_for(self, breakpoints: tuple[Breakpoint, ...]) -> Alarm:
         """In a race, those that the learner in focus cannot meet wait for the focus to move."""
-        scenario = self.lane.run.scenario
+        scenario = self.lane.scenario
         return Alarm.of(each for each in breakpoints if each.kind in possible_kinds(scenario) and each.fits(scenario))
 
     def play_phase(self) -> Halt | None:
@@ -148,7 +156,7 @@ class Session:
         return all(lane.converged_at and lane.converged_at <= lane.clock for lane in self.lanes)
 
     def _broke_on(self, alarm: Alarm, hit: int) -> Halt:
-        names = " and ".join(each.describe(self.lane.run.scenario) for each in alarm.culprits(hit))
+        names = " and ".join(each.describe(self.lane.scenario) for each in alarm.culprits(hit))
         return Halt(Reason.BREAKPOINT, f"Stopped at step {self.lane.run.step:,}, on {names}.")
 
     def step(self, direction: int) -> Work[None]:
@@ -156,7 +164,7 @@ class Session:
         if direction < 0:
             yield from self.seek(self.lane.previous)
         elif self.phase is None:
-            yield from self.lane.seek(self.lane.clock + 1)
+            yield from self.seek(self.lane.clock + 1)
             yield from self.seek(self.lane.clock)
         self.phase = None
 
@@ -173,7 +181,7 @@ class Session:
 
     def find(self, breakpoints: tuple[Breakpoint, ...], direction: int) -> Work[Halt]:
         """Go to the next or previous moment at which one of the breakpoints is met, or stay."""
-        lane, scenario = self.lane, self.lane.run.scenario
+        lane, scenario = self.lane, self.lane.scenario
         wanted = " or ".join(each.describe(scenario) for each in breakpoints if each.enabled)
         if not wanted:
             return Halt(Reason.NOT_FOUND, "There is no breakpoint to look for.")
@@ -204,18 +212,12 @@ class Session:
 
     def intervene(self, what: str, value: float, index: int = 0, *, continues: bool = False) -> Work[None]:
         """Change something now; what was to come is dropped. `continues` joins it to the last change, for undoing."""
-        era = int(self.lane.run.machine.run.era) if what in ("target", "rewards") else 0
+        era = int(self.lane.run.machine.run.era) if what == self.scenario.problem.truth_parameter.name else 0
         change = Intervention(self.now, what, value, index, era).check(self.scenario)
         yield from self._amend(change, continues, self.now)
 
     def _amend(self, change: Intervention, continues: bool, then_at: int) -> Work[None]:
-        earlier = tuple(
-            each
-            for each in self.interventions
-            if each.key != change.key
-            and (each.at < change.at or (each.at == change.at and (each.what != "answer" or change.what == "answer")))
-            and not (each.what == change.what == "answer" and each.index > change.index)
-        )
+        earlier = tuple(each for each in self.interventions if _survives(each, change))
         if not (continues and self._undo):
             self._undo.append((self.interventions, change.at, self.frontier))
         self.set_interventions((*earlier, change))
@@ -231,17 +233,15 @@ class Session:
         if not self.can_undo:
             return
         stored = (self.interventions[:-1], self.interventions[-1].at, 0) if not self._undo else self._undo.pop()
-        interventions, self.now, frontier = stored
-        self.phase = None
+        interventions, moment, frontier = stored
+        self._move_to(moment)
         self.set_interventions(interventions)
-        moment = self.now
-        for lane in self.lanes:
-            yield from lane.seek(max(frontier, moment))
+        yield from self.seek(max(frontier, moment))
         yield from self.seek(moment)
 
     def open_question(self) -> int | None:
         """The index of the first answer in the last step that nobody gave by hand."""
-        given = {each.index for each in self.interventions if each.what == "answer"}
+        given = {each.index for each in self.interventions if each.is_answer}
         notes = enumerate(self.lane.run.notes)
         return next((at for at, note in notes if note.kind == ANSWER and note.node not in given), None)
 
@@ -276,6 +276,15 @@ class Session:
         self.bookmarks = tuple(sorted((*others, *added), key=lambda mark: mark.at))
 
     def add_breakpoint(self, breakpoint: Breakpoint) -> None:
-        breakpoint.check(self.lane.run.scenario)
+        breakpoint.check(self.lane.scenario)
         others = (each for each in self.breakpoints if replace(each, enabled=True) != breakpoint)
         self.breakpoints = (*others, breakpoint)
+
+
+def _survives(old: Intervention, new: Intervention) -> bool:
+    """Whether an intervention lies in the past of a new one, and is not replaced by it."""
+    if old.key == new.key or old.at > new.at:
+        return False
+    if old.is_answer and new.is_answer:
+        return old.index < new.index
+    return old.at < new.at or not old.is_answer

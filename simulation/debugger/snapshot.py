@@ -28,8 +28,10 @@ class Truth(NamedTuple):
     """The environment at this moment."""
 
     target: float
-    p: float
+    """The target, or the best reward."""
     best_action: int
+    values: Values
+    """The model's parameters."""
 
 
 @dataclass(frozen=True, eq=False)

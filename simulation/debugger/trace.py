@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from simulation.core.errors import InputError
 from simulation.core.events import event_names
 from simulation.core.rules import Records
-from simulation.core.tree import levels
 from simulation.core.work import Work, finish
 from simulation.debugger.recording import Recording
 from simulation.debugger.replay import Replay
@@ -45,7 +42,7 @@ def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Wor
         raise InputError(f"A trace file holds at most {MOST_ROWS:,} steps, not {ticks:,}.", "steps")
     require_writable(path)
     session, warning = yield from recording.session_at(after)
-    names = [as_text_cell(name) for name in getattr(scenario.environment, "names", ())]
+    names = [as_text_cell(name) for name in scenario.problem.names]
     with provenance_of(path) as provenance, csv_writer(path) as writer:
         for chunk, columns in enumerate(trace_session(session, ticks)):
             length = len(columns["step"])
@@ -62,20 +59,6 @@ def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Wor
 
 
 def _columns(lane: Replay, rows: Records) -> Columns:
-    scenario = lane.run.scenario
-    if scenario.environment.kind == "actions":
-        own = {
-            "action": rows["question"].astype(int) + 1,
-            "reward": rows["answer"],
-            "pursued": np.where(rows["node"], rows["node"] - (1 << scenario.depth) + 1, None),
-            "p_best": rows["measure"],
-        }
-    else:
-        own = {
-            "queries": rows["queries"],
-            "estimate": rows["measure"],
-            "target": rows["target"],
-            "level": levels(rows["node"]),
-        }
+    own = lane.scenario.problem.trace_columns(rows, lane.scenario.depth)
     events = [event_names(mask) for mask in rows["events"].tolist()]
     return {"step": rows["step"].tolist(), **{name: column.tolist() for name, column in own.items()}, "events": events}

@@ -1,34 +1,39 @@
 """Many seeded runs in one compiled call, so that a short run costs little more than its steps."""
 
-from simulation.core.rules import Record, Records
+from simulation.core.records import Words, type_of
+from simulation.core.rules import Records
 from simulation.core.tree import Ids
-from simulation.engine.judging import judge_now, take_back_switches_from
-from simulation.engine.machine import NEVER, Machine, Words, record_type
-from simulation.engine.readings import gauge
-from simulation.engine.stepping import sow, take_steps
+from simulation.engine.answering import take_back_switches_from
+from simulation.engine.by_problem import gauge, judge
+from simulation.engine.machine import NEVER, Machine, Sample
+from simulation.engine.stepping import seed_streams, take_steps
 from simulation.engine.tape import copy_words
 
-OUTCOME = record_type(
-    ("seed", int),
-    ("steps", int),
-    ("queries", int),
-    ("converged_step", int),  # 0 if it did not converge
-    ("action", int),  # the result, counted from 1; 0 if there is none
-    ("is_right", int),
-    ("estimate", float),
-    ("error", float),  # the mean of |estimate - target| as each query was asked
-    ("reward_rate", float),  # over the trials of real actions
-    ("padding", int),  # trials of padding leaves
-)
-ORDER = record_type(
-    ("first_seed", int),
-    ("step_limit", int),
-    ("query_limit", int),
-    ("stop_on", int),
-    ("by_queries", int),
-    ("judges_the_end", int),  # rather than the moment of convergence
-    ("stride", int),  # steps between two looks at the cancel flag
-)
+
+class Outcome:
+    seed: int
+    steps: int
+    queries: int
+    converged_step: int  # 0 if it did not converge
+    action: int  # the result, counted from 1; 0 if there is none
+    is_right: int
+    estimate: float
+    error: float  # the mean of |estimate - target| as each query was asked
+    reward_rate: float  # over the trials of real actions
+    padding: int  # trials of padding leaves
+
+
+class BatchPlan:
+    first_seed: int
+    step_limit: int
+    query_limit: int
+    stop_on: int
+    by_queries: int
+    judges_the_end: int  # rather than the moment of convergence
+    stride: int  # steps between two looks at the cancel flag
+
+
+OUTCOME = type_of(Outcome)
 # Curves are summed in fixed point. Integer sums do not depend on their order, so neither do they on the workers.
 CURVE_UNIT = 2.0**38
 
@@ -36,30 +41,30 @@ CURVE_UNIT = 2.0**38
 def run_batch(
     m: Machine,
     fresh: Words,
-    order: Record,
+    plan: BatchPlan,
     cancel: Ids,
     outcomes: Records,
     moments: Ids,
     curve: Ids,
-    sample: Record,
+    sample: Sample,
     no_watches: Records,
 ) -> int:
     """Returns how many runs were finished. Rows of `curve`: sums, sums of squares, and scratch."""
     run = m.run
     for index in range(outcomes.size):
         copy_words(fresh, m.memory)
-        sow(m, order.first_seed + index)
+        seed_streams(m, plan.first_seed + index)
         point, is_over = 0, False
         while not is_over:
             if cancel[0]:
                 return index
             goal = moments[point] if point < moments.size else NEVER
-            until_step = min(order.step_limit, run.step + order.stride, NEVER if order.by_queries else goal)
-            until_queries = min(order.query_limit, goal if order.by_queries else NEVER)
-            hit = take_steps(m, until_step, until_queries, order.stop_on, no_watches)
-            is_over = hit != 0 or run.step >= order.step_limit or run.queries >= order.query_limit
+            until_step = min(plan.step_limit, run.step + plan.stride, NEVER if plan.by_queries else goal)
+            until_queries = min(plan.query_limit, goal if plan.by_queries else NEVER)
+            hit = take_steps(m, until_step, until_queries, plan.stop_on, no_watches)
+            is_over = hit != 0 or run.step >= plan.step_limit or run.queries >= plan.query_limit
             # A run that has ended keeps its last value.
-            now = NEVER if is_over else run.queries if order.by_queries else run.step
+            now = NEVER if is_over else run.queries if plan.by_queries else run.step
             if point < moments.size and moments[point] <= now:
                 gauge(m, sample)
                 while point < moments.size and moments[point] <= now:
@@ -68,14 +73,14 @@ def run_batch(
         for point in range(moments.size):
             curve[0, point] += curve[2, point]
             curve[1, point] += int(curve[2, point] / CURVE_UNIT * curve[2, point] + 0.5)
-        outcome = outcomes[index]
-        outcome.seed, outcome.steps, outcome.queries = order.first_seed + index, run.step, run.queries
+        outcome: Outcome = outcomes[index]
+        outcome.seed, outcome.steps, outcome.queries = plan.first_seed + index, run.step, run.queries
         outcome.converged_step, outcome.is_right = run.converged_step, run.is_right
         outcome.action = run.result + 1 if run.converged_step and m.s.actions else 0
         outcome.estimate, outcome.error = m.s.estimate, run.error_sum / run.queries
         outcome.reward_rate = run.rewards / max(run.step - run.padding, 1)
         outcome.padding = run.padding
-        if order.judges_the_end:
-            take_back_switches_from(m, order.query_limit)
-            judge_now(m, outcome)
+        if plan.judges_the_end:
+            take_back_switches_from(m, plan.query_limit)
+            judge(m, outcome)
     return outcomes.size

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simulation.core.records import Words
 from simulation.core.tree import Floats, Ids
-from simulation.engine.machine import Machine, Words
+from simulation.engine.machine import Machine
 from simulation.engine.stepping import ask, tell
 from simulation.engine.tape import copy_words
 

@@ -1,48 +1,69 @@
 """The memory of one run, laid out for the compiled loops."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from simulation.core.parameters import MAX_DEPTH
+from simulation.core.records import Bits, Words, type_of
 from simulation.core.rules import Record, Records
 from simulation.core.tree import Floats, Ids
 
 NEVER = 2**63 - 1
 MOST_TIES = 64
-Words = np.ndarray[Any, np.dtype[np.uint64]]
 
 
-def record_type(*fields: tuple[Any, ...]) -> np.dtype[Any]:
-    return np.dtype((np.record, list(fields)))
+class Totals:
+    """The difference between two moments gives a rate or a mean, however far apart they are."""
+
+    step: int
+    queries: int
+    rewards: int
+    padding: int  # trials of padding leaves
+    jumps: int
+    switches: int
+    changes: int  # of the pursued action
+    estimate_sum: float  # over the steps
+    target_sum: float  # over the steps
+    error_sum: float  # over the queries
+    level_sum: float  # over the steps
+
+    # Of the last step.
+    question: float
+    answer: int
+    events: int
 
 
-def _fields(kind: type, names: str) -> list[tuple[str, type]]:
-    return [(name, kind) for name in names.split()]
+class RunState(Totals):
+    rng: Bits  # for the answers
+    era: int
+    era_start: int  # the step at which the truth last switched, or was dragged
+    switch_every: int
+    switch_step: int  # when the next switch is due, on whichever clock counts them; NEVER on the other
+    switch_query: int
+    script_query: int  # the next query that was answered by hand, and its row in the script
+    script_at: int
+    changed_until: int  # the moment of the last intervention that has been made in this memory
+    converged_step: int  # 0 until it converges
+    converged_queries: int
+    result: int
+    is_right: int
+    standing: int  # the node whose time is being counted
+    entered: Annotated[Ids, int, (MAX_DEPTH + 1,)]  # by level, the step at which the walker entered its subtree
 
 
-# Running totals: the difference between two moments gives a rate or a mean, however far apart they are.
-# `padding` counts trials of padding leaves. `error_sum` is over the queries, and the other sums over the steps.
-TOTALS = (
-    *_fields(int, "step queries rewards padding jumps switches changes"),
-    *_fields(float, "estimate_sum target_sum error_sum level_sum"),
-)
-LAST_STEP = (("question", float), ("answer", int), ("events", int))
-RUN = record_type(
-    *TOTALS,
-    *LAST_STEP,
-    ("rng", "u8"),
-    *_fields(int, "era era_start target_moved_at switch_every switch_step switch_query script_query script_at"),
-    *_fields(int, "converged_step converged_queries result is_right standing"),
-    ("entered", int, (MAX_DEPTH + 1,)),
-)
-SAMPLE = record_type(
-    *TOTALS,
-    *LAST_STEP,
-    ("node", int),
-    *_fields(float, "measure target watched"),
-    ("levels", "f4", (MAX_DEPTH,)),
-)
+class Sample(Totals):
+    """A moment, as the plots need it."""
+
+    node: int
+    measure: float  # the chance of the best action, or the estimate
+    target: float  # the best reward, or the target
+    watched: float  # the value of the selected node
+    levels: Annotated[Floats, np.float32, (MAX_DEPTH,)]  # the branch probabilities of the most probable path
+
+
+RUN = type_of(RunState)
+SAMPLE = type_of(Sample)
 
 
 def best_actions(truth: Floats) -> Ids:
@@ -54,19 +75,22 @@ def best_actions(truth: Floats) -> Ids:
 
 
 class Machine(NamedTuple):
-    run: Record
-    """The clocks, the environment's state and the totals."""
+    run: RunState
     s: Record
     """The learner's state."""
     nodes: Records
+    e: Record
+    """The environment's state."""
     visits: Ids
     """A walker's time in each subtree; empty where nobody will look."""
     truth: Floats
-    """The environment: a row for each era."""
+    """A row for each era. It is part of the memory if the model moves it; else checkpoints need no copy of it."""
     best: Ids
-    """Actions: for each era, the best and some that tie with it. The row is filled up with -1."""
+    """For each era of rewards that do not move: the best and some that tie with it, filled up with -1."""
     script: Ids
     """Answers given by hand, as rows of (query, answer), ending in a row that is never reached."""
+    log: Any
+    """Answers that came from outside, as a dict; 0 for a model that has none."""
     trace: Record
     memory: Words
-    """The block that holds `run`, `s`, `nodes` and `visits`. A copy of it is a checkpoint."""
+    """The block that holds `run`, `s`, `nodes`, `e` and `visits`. A copy of it is a checkpoint."""

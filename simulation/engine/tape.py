@@ -7,36 +7,42 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulation.core.rules import Record, Records, rule
-from simulation.engine.machine import NEVER, SAMPLE, Machine, Words, record_type
-from simulation.engine.readings import take_sample
+from simulation.core.records import Words, new_record
+from simulation.core.rules import Records, rule
+from simulation.engine.by_problem import gauge
+from simulation.engine.machine import NEVER, SAMPLE, Machine, Sample
+from simulation.engine.readings import value
 from simulation.engine.stepping import take_steps
 from simulation.engine.watches import any_fires
 
-GRID = record_type(("stride", int), ("length", int))
-PLAN = record_type(
-    ("by_queries", int),
-    ("until", int),
-    ("step_limit", int),
-    ("query_limit", int),
-    ("stop_on", int),
-    ("detail_from", int),  # from this moment on, every step is traced and sampled
-    ("records", int),  # whether the grids are extended
-    ("watched", int),
-    ("passes_hits", int),  # whether to go on after a hit, so as to find the last one
-    ("last_hit", int),
-)
+
+class GridHead:
+    stride: int
+    length: int
+
+
+class Plan:
+    by_queries: int
+    until: int
+    step_limit: int
+    query_limit: int
+    stop_on: int
+    detail_from: int  # from this moment on, every step is traced and sampled
+    records: int  # whether the grids are extended
+    watched: int
+    passes_hits: int  # whether to go on after a hit, so as to find the last one
+    last_hit: int
 
 
 class Grid(NamedTuple):
     """Rows taken at the moments stride, 2·stride, ... When it is full, every other row goes and the stride doubles."""
 
-    head: Record
+    head: GridHead
     rows: Words
 
     @classmethod
     def empty(cls, capacity: int, words: int) -> "Grid":
-        grid = cls(np.zeros(1, GRID)[0], np.empty((capacity, words), np.uint64))
+        grid = cls(new_record(GridHead), np.empty((capacity, words), np.uint64))
         grid.clear()
         return grid
 
@@ -48,12 +54,12 @@ class Grid(NamedTuple):
 
 
 class Tape(NamedTuple):
-    plan: Record
+    plan: Plan
     samples: Grid
     checkpoints: Grid
     recent: Records
     """A ring of samples, one for each step."""
-    sample: Record
+    sample: Sample
     sample_words: Words
 
     @classmethod
@@ -61,7 +67,7 @@ class Tape(NamedTuple):
         scratch, ring = np.zeros(1, SAMPLE), np.zeros(recent, SAMPLE)
         ring["step"] = -1
         words = scratch.view(np.uint64)
-        return cls(np.zeros(1, PLAN)[0], Grid.empty(samples, words.size), checkpoints, ring, scratch[0], words)
+        return cls(new_record(Plan), Grid.empty(samples, words.size), checkpoints, ring, scratch[0], words)
 
 
 @rule
@@ -86,6 +92,28 @@ def _extend(grid: Grid, now: int, row: Words) -> None:
             grid.head.stride *= 2
             for kept in range(grid.head.length):
                 copy_words(grid.rows[2 * kept + 1], grid.rows[kept])
+
+
+@rule
+def take_sample(m: Machine, sample: Sample, watched: int) -> None:
+    run = m.run
+    sample.step = run.step
+    sample.queries = run.queries
+    sample.rewards = run.rewards
+    sample.padding = run.padding
+    sample.jumps = run.jumps
+    sample.switches = run.switches
+    sample.changes = run.changes
+    sample.estimate_sum = run.estimate_sum
+    sample.target_sum = run.target_sum
+    sample.error_sum = run.error_sum
+    sample.level_sum = run.level_sum
+    sample.question = run.question
+    sample.answer = run.answer
+    sample.events = run.events
+    sample.node = m.s.node
+    sample.watched = value(m, watched) if watched else 0.0
+    gauge(m, sample)
 
 
 def play(m: Machine, tape: Tape, watches: Records) -> int:

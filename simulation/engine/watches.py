@@ -1,8 +1,9 @@
 """Conditions on a node that the stepping loop tests after every step."""
 
+from simulation.core.records import record_type
 from simulation.core.rules import Record, Records, rule
 from simulation.core.tree import contains
-from simulation.engine.machine import Machine, record_type
+from simulation.engine.machine import Machine
 from simulation.engine.readings import branch, value
 
 TRIED, ENTERS, LEAVES, VALUE_CROSSES, BRANCH_CROSSES, AT_STEP = range(6)

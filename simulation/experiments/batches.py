@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from simulation.core.events import CONVERGED
+from simulation.core.records import new_record
 from simulation.core.rules import Records
 from simulation.core.tree import Ids
-from simulation.engine import linking
-from simulation.engine.batch import ORDER, OUTCOME, run_batch
-from simulation.engine.machine import NEVER, SAMPLE
+from simulation.engine.batch import OUTCOME, BatchPlan, run_batch
+from simulation.engine.machine import NEVER, Sample
 from simulation.run import NO_WATCHES, Run
 from simulation.scenario import Scenario
 
@@ -26,18 +26,22 @@ class Batch(NamedTuple):
 def simulate(scenario: Scenario, first: int, runs: int, moments: Ids, by_queries: bool, cancel: Ids) -> Batch:
     """Runs `first` to `first + runs` of an ensemble, or as many as end before `cancel[0]` is set."""
     run = Run(scenario, track_time=False)
-    m, stop = run.machine, scenario.stop
-    limits = (stop.steps or NEVER, stop.queries or NEVER, CONVERGED * stop.on_convergence)
-    order = np.array([(scenario.seed + first, *limits, by_queries, scenario.is_judged_at_the_end, run.stride)], ORDER)[
-        0
-    ]
+    m = run.machine
+    plan = new_record(BatchPlan)
+    plan.first_seed = scenario.seed + first
+    plan.step_limit = scenario.stop.steps or NEVER
+    plan.query_limit = scenario.stop.queries or NEVER
+    plan.stop_on = CONVERGED if scenario.stop.on_convergence else 0
+    plan.by_queries = by_queries
+    plan.judges_the_end = scenario.is_judged_at_the_end
+    plan.stride = run.stride
     outcomes, curve = np.zeros(runs, OUTCOME), np.zeros((3, len(moments)), np.int64)
     # Arrays that came over a network are read-only, which numba would compile anew for.
     moments, cancel = np.require(moments, requirements="W"), np.require(cancel, requirements="W")
-    kernel, fresh, sample = linking.kernel(run_batch, scenario.learner), m.memory.copy(), np.zeros(1, SAMPLE)[0]
+    kernel = run.loop(run_batch)
     began = time.perf_counter()
     try:
-        done = kernel(m, fresh, order, cancel, outcomes, moments, curve, sample, NO_WATCHES)
+        done = kernel(m, m.memory.copy(), plan, cancel, outcomes, moments, curve, new_record(Sample), NO_WATCHES)
     except Exception:
         # Alone, the run that failed says where.
         Run(scenario.with_seed(scenario.seed + first + int(np.count_nonzero(outcomes["steps"])))).finish()

@@ -1,6 +1,6 @@
 """A walker's Markov chain, found by putting both answers to its own rule in every state that it can reach."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from simulation.core.events import STEP_DONE
 from simulation.core.tree import Floats, Ids
 from simulation.engine import linking
 from simulation.engine.by_hand import branch_out
+from simulation.environments.environment import Environment
 from simulation.learners import LEARNERS
 from simulation.run import Run
 from simulation.scenario import Scenario
@@ -30,14 +31,18 @@ class Chain:
     ends_step: np.ndarray
     nodes: Ids
     estimates: Floats
+    _known: dict[tuple[Environment, int], tuple[Matrix, Matrix]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Chain":
-        if not scenario.learner.markov or scenario.learner.problem != "line":
+        if not scenario.learner.markov or scenario.problem.count:
             chains = ", ".join(learner.title for learner in LEARNERS.values() if learner.markov)
             raise InputError(
                 f"{scenario.learner.title} has too many states to be solved. Exact answers exist for: {chains}.", "name"
             )
+        model = scenario.environment.model
+        if model.move or model.outside:
+            raise InputError(f"The environment '{model.name}' is no fixed law, so it has no exact answers.", "model")
         # Each level doubles the states, so a shallow tree tells at once whether the real one is too large.
         if (
             scenario.depth > 2
@@ -51,9 +56,13 @@ class Chain:
         """The states between two steps."""
         return np.union1d([0], self.followers[self.ends_step])
 
-    def by_query(self, target: float, p: float) -> tuple[Matrix, Matrix]:
+    def by_query(self, environment: Environment, era: int = 0) -> tuple[Matrix, Matrix]:
         """The transitions that end a step, and those that do not."""
-        right = np.where(target >= self.questions, p, 1 - p)
+        if (environment, era) not in self._known:
+            self._known[environment, era] = self._transitions(environment.chances_of_right(self.questions, era))
+        return self._known[environment, era]
+
+    def _transitions(self, right: Floats) -> tuple[Matrix, Matrix]:
         chances, size = np.column_stack([1 - right, right]), len(right)
         origins = np.repeat(np.arange(size)[:, None], 2, axis=1)
         ending, continuing = (
@@ -62,17 +71,17 @@ class Chain:
         )
         return ending, continuing
 
-    def queries_a_step(self, target: float, p: float) -> Floats:
+    def queries_a_step(self, environment: Environment, era: int = 0) -> Floats:
         """In the mean, from each resting state."""
-        _, continuing = self.by_query(target, p)
+        _, continuing = self.by_query(environment, era)
         total = still_asking = np.ones(len(self.nodes))
         while (still_asking := continuing @ still_asking).max() > NEGLIGIBLE:
             total = total + still_asking
         return total[self.resting]
 
-    def by_step(self, target: float, p: float) -> Matrix:
+    def by_step(self, environment: Environment, era: int = 0) -> Matrix:
         """Between the resting states."""
-        (ending, continuing), resting = self.by_query(target, p), self.resting
+        (ending, continuing), resting = self.by_query(environment, era), self.resting
         under_way = sparse.eye_array(len(self.nodes), format="csr")[resting]
         arrived = under_way @ ending
         while (under_way := under_way @ continuing).nnz:
@@ -87,7 +96,7 @@ def _too_large() -> InputError:
 def _explore(scenario: Scenario) -> Chain:
     m = Run(scenario, track_time=False).machine
     own = np.frombuffer(m.s.base.data, np.uint64)
-    kernel, key_type = linking.kernel(branch_out, scenario.learner), np.dtype((np.void, own.nbytes))
+    kernel, key_type = linking.kernel(branch_out, scenario.pairing), np.dtype((np.void, own.nbytes))
     numbers, fresh, layers = {own.tobytes(): 0}, [own.tobytes()], []
     nodes = m.nodes.view(np.uint8)
     first_nodes, first_rng = nodes.copy(), int(m.s.rng)
@@ -107,4 +116,5 @@ def _explore(scenario: Scenario) -> Chain:
         records = np.frombuffer(states.data, m.s.dtype)
         goals = np.array([numbers[key] for key in keys]).reshape(-1, 2)
         layers.append((questions, goals, events & STEP_DONE > 0, records["node"].copy(), records["estimate"].copy()))
-    return Chain(*map(np.concatenate, zip(*layers, strict=True)))
+    asked, led_to, ends_step, standing, estimates = map(np.concatenate, zip(*layers, strict=True))
+    return Chain(asked, led_to, ends_step, standing, estimates)

@@ -12,7 +12,6 @@ from simulation.core.rules import Records
 from simulation.core.tree import Floats, Ids
 from simulation.engine.batch import CURVE_UNIT, OUTCOME
 from simulation.experiments.batches import Batch
-from simulation.problems import Actions
 from simulation.scenario import Scenario
 from simulation.version import __version__
 
@@ -47,7 +46,7 @@ class Ensemble:
     def for_each_learner(cls, scenario: Scenario, runs: int, *, curve: bool = False) -> list["Ensemble"]:
         scenario = scenario.with_limit()
         all_converge = all(entrant.learner.emits & CONVERGED for entrant in scenario.entrants)
-        if scenario.is_race and scenario.environment.kind == "line" and not all_converge:
+        if scenario.is_race and "error" in scenario.problem.outcomes and not all_converge:
             # Mean errors can be compared only over the same number of queries.
             scenario = replace(scenario, stop=replace(scenario.stop, on_convergence=False))
         first, *rivals = (cls(solo, runs, curve=curve, by_queries=scenario.is_race) for solo in scenario.solos())
@@ -131,7 +130,7 @@ class Ensemble:
             "scenario": self.scenario.as_document(),
             "version": __version__,
             **self.statistics(),
-            "wins": self._wins(),
+            "wins": self.wins(),
             "seconds": self.seconds,
             "chosen": list(self.scenario.entrants[0].chosen),
             **({"rivals": [rival.summary() for rival in self.rivals]} if self.rivals else {}),
@@ -139,7 +138,9 @@ class Ensemble:
 
     def statistics(self) -> dict[str, Any]:
         outcomes, converged = self.outcomes, self.convergence_steps
-        on_line = self.scenario.environment.kind == "line"
+        own = self.scenario.problem.outcomes
+        tried_some = outcomes["padding"] < outcomes["steps"]
+        mean_error = float(np.average(outcomes["error"], weights=outcomes["queries"]))
         return {
             "steps_mean": _mean(outcomes["steps"]),
             "steps_std": _std(outcomes["steps"]),
@@ -148,17 +149,15 @@ class Ensemble:
             "convergence_steps_std": _std(converged),
             "converged": len(converged) if self.can_converge else None,
             "accuracy": self.accuracy if self.has_accuracy else None,
-            "estimate_mean": _mean(outcomes["estimate"]) if on_line else None,
-            "error_mean": float(np.average(outcomes["error"], weights=outcomes["queries"])) if on_line else None,
-            "reward_mean": None if on_line else _mean(outcomes["reward_rate"][outcomes["padding"] < outcomes["steps"]]),
-            "padding_mean": None if on_line else _mean(outcomes["padding"]),
+            "estimate_mean": _mean(outcomes["estimate"]) if "estimate" in own else None,
+            "error_mean": mean_error if "error" in own else None,
+            "reward_mean": _mean(outcomes["reward_rate"][tried_some]) if "reward_rate" in own else None,
+            "padding_mean": _mean(outcomes["padding"]) if "padding" in own else None,
         }
 
-    def _wins(self) -> list[int] | None:
-        environment = self.scenario.environment
-        if not isinstance(environment, Actions):
-            return None
-        return np.bincount(self.outcomes["action"], minlength=environment.count + 1)[1:].tolist()
+    def wins(self) -> list[int] | None:
+        actions = self.scenario.problem.count
+        return np.bincount(self.outcomes["action"], minlength=actions + 1)[1:].tolist() if actions else None
 
 
 def _mean(values: Any) -> float | None:

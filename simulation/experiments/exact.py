@@ -9,9 +9,10 @@ import numpy as np
 
 from simulation.core.errors import InputError
 from simulation.core.tree import Floats
+from simulation.environments.declaration import TARGET
+from simulation.environments.environment import Environment
 from simulation.experiments.chain import Chain
 from simulation.experiments.stationary import long_run_shares
-from simulation.problems import Line
 from simulation.scenario import Scenario
 
 LONGEST_CURVE = 10_000
@@ -47,24 +48,26 @@ def exact(scenario: Scenario) -> Exact:
 
 
 def _solve(scenario: Scenario) -> Exact:
-    chain, line, stop = Chain.of(scenario), scenario.environment, scenario.stop
-    assert isinstance(line, Line)
+    chain = Chain.of(scenario)
+    environment = scenario.environment
+    schedule = scenario.problem.schedule
+    stop = scenario.stop
     if stop.steps and stop.queries:
         raise InputError("An exact answer needs a limit in steps or in queries, not both.", "queries")
     stop_unit, limit = ("steps", stop.steps) if stop.steps else ("queries", stop.queries or 0)
-    flow = _Flow(chain, line, line.schedule.unit if line.schedule.every else stop_unit, scenario.values.get("votes", 1))
-    if line.schedule.every:
+    flow = _Flow(chain, environment, schedule.unit if schedule.every else stop_unit, scenario.values.get("votes", 1))
+    if schedule.every:
         shares, cycle, error = flow.limit_cycle()
         nodes, estimates = flow.nodes, flow.estimates
     else:
-        shares, cycle = long_run_shares(chain.by_step(line.targets[0], line.p)), None
+        shares, cycle = long_run_shares(chain.by_step(environment)), None
         nodes, estimates = chain.nodes[chain.resting], chain.estimates[chain.resting]
-        asking = shares * chain.queries_a_step(line.targets[0], line.p)
-        error = float(np.average(np.abs(estimates - line.targets[0]), weights=asking))
+        asking = shares * chain.queries_a_step(environment)
+        error = float(np.average(np.abs(estimates - flow.targets[0]), weights=asking))
     length = min(limit, LONGEST_CURVE, MOST_WORK // (8 * flow.cost))
     curve = np.array([flow.mean(spread, moment) for moment, spread in enumerate(islice(flow.spreads(), length + 1))])
     if flow.unit != stop_unit:
-        mean = _mean_on_the_other_clock(chain, line, stop_unit, limit)
+        mean = _mean_on_the_other_clock(chain, environment, stop_unit, limit)
     else:
         mean = curve[limit] if limit <= length else flow.mean_at(limit)
     occupancy = np.bincount(nodes, shares, 2 << scenario.depth).astype(float)
@@ -77,27 +80,35 @@ def _too_long() -> InputError:
     )
 
 
-def _era(line: Line, moment: int) -> int:
-    return moment // line.schedule.every % len(line.targets) if line.schedule.every else 0
+def _era(environment: Environment, moment: int) -> int:
+    every = environment.problem.schedule.every
+    return moment // every % _eras(environment) if every else 0
+
+
+def _eras(environment: Environment) -> int:
+    return environment.problem.truth_shape[0]
 
 
 class _Flow:
     """The spread of probability over the states, as it moves on one clock."""
 
-    def __init__(self, chain: Chain, line: Line, unit: str, votes: int) -> None:
-        self.line, self.unit = line, unit
-        self.period = (line.schedule.every or 1) * len(line.targets)
+    def __init__(self, chain: Chain, environment: Environment, unit: str, votes: int) -> None:
+        self.environment = environment
+        self.unit = unit
+        self.targets = environment.problem.truth()[:, TARGET]
+        eras = range(len(self.targets))
+        self.period = (environment.problem.schedule.every or 1) * len(eras)
         # A walker has short periods of its own: it alternates between levels, and a step is three votes long.
         self._repeat = math.lcm(self.period, 6 * (votes if unit == "queries" else 1))
         kept = chain.resting if unit == "steps" else np.arange(len(chain.nodes))
         self.nodes, self.estimates = chain.nodes[kept], chain.estimates[kept]
         self._under_way = ~np.isin(kept, chain.resting)
         if unit == "steps":
-            matrices = [chain.by_step(target, line.p) for target in line.targets]
-            self._queries = [chain.queries_a_step(target, line.p) for target in line.targets]
+            matrices = [chain.by_step(environment, era) for era in eras]
+            self._queries = [chain.queries_a_step(environment, era) for era in eras]
         else:
-            self._queries = [np.ones(len(kept))] * len(line.targets)
-            matrices = [sum(chain.by_query(target, line.p)) for target in line.targets]
+            self._queries = [np.ones(len(kept))] * len(eras)
+            matrices = [sum(chain.by_query(environment, era)) for era in eras]
         self._matrices = [matrix.T.tocsr() for matrix in matrices]
         self.cost = self._matrices[0].nnz + CALL_COST
 
@@ -106,7 +117,7 @@ class _Flow:
         spread[0] = 1
         for moment in range(MOST_WORK // self.cost):
             yield spread
-            spread = self._matrices[_era(self.line, moment)] @ spread
+            spread = self._matrices[_era(self.environment, moment)] @ spread
         raise _too_long()
 
     def mean(self, spread: Floats, moment: int) -> float:
@@ -114,7 +125,7 @@ class _Flow:
         total = 0.0
         while self.unit == "queries" and (under_way := spread * self._under_way).any():
             total += float((spread - under_way) @ self.estimates)
-            spread, moment = self._matrices[_era(self.line, moment)] @ under_way, moment + 1
+            spread, moment = self._matrices[_era(self.environment, moment)] @ under_way, moment + 1
         return total + float(spread @ self.estimates)
 
     def _settled(self, until: float = np.inf) -> tuple[int, Floats, Iterator[Floats]]:
@@ -143,11 +154,11 @@ class _Flow:
         length = self._repeat
         total, means, error = np.zeros_like(spread), np.zeros(length), 0.0
         queries = 0.0
-        errors = [np.abs(self.estimates - target) for target in self.line.targets]
+        errors = [np.abs(self.estimates - target) for target in self.targets]
         for moment in range(length):
             total += spread
             means[moment] = spread @ self.estimates
-            era = _era(self.line, moment)
+            era = _era(self.environment, moment)
             asking = spread * self._queries[era]
             error += float(asking @ errors[era])
             queries += float(asking.sum())
@@ -155,16 +166,18 @@ class _Flow:
         return total / length, means.reshape(-1, self.period).mean(axis=0), error / queries
 
 
-def _mean_on_the_other_clock(chain: Chain, line: Line, stop_unit: str, limit: int) -> float:
+def _mean_on_the_other_clock(chain: Chain, environment: Environment, stop_unit: str, limit: int) -> float:
     """Switches count one thing and the limit another, so each count of steps has a spread of its own."""
-    matrices = [[part.T.tocsr() for part in chain.by_query(target, line.p)] for target in line.targets]
+    matrices = [[part.T.tocsr() for part in chain.by_query(environment, era)] for era in range(_eras(environment))]
     start = np.zeros(len(chain.nodes))
     start[0] = 1
     by_steps, mean, queries, work = {0: start}, 0.0, 0, 0
     while by_steps:
         later: dict[int, Floats] = {}
         for steps, spread in by_steps.items():
-            ending, continuing = matrices[_era(line, steps if line.schedule.unit == "steps" else queries)]
+            ending, continuing = matrices[
+                _era(environment, steps if environment.problem.schedule.unit == "steps" else queries)
+            ]
             ended = ending @ spread
             later[steps] = later.get(steps, 0) + continuing @ spread
             if (steps if stop_unit == "steps" else queries) + 1 >= limit:
@@ -174,7 +187,6 @@ def _mean_on_the_other_clock(chain: Chain, line: Line, stop_unit: str, limit: in
         by_steps = {steps: spread for steps, spread in later.items() if spread.sum() > 1e-16}
         queries, work = queries + 1, work + len(by_steps) * 2 * (len(start) + CALL_COST)
         if work > MOST_WORK:
-            raise InputError(
-                f"This is too much to follow on two clocks. Give [stop] in {line.schedule.unit}, like the switches."
-            )
+            unit = environment.problem.schedule.unit
+            raise InputError(f"This is too much to follow on two clocks. Give [stop] in {unit}, like the switches.")
     return mean

@@ -26,11 +26,12 @@ _IN_USE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 def job_key(ensemble: Ensemble) -> str:
     """Everything that the results depend on, the rule's source included."""
-    scenario, environment = ensemble.scenario, ensemble.scenario.environment
-    code = kernel_name(run_batch, scenario.learner)
-    settings = [code, scenario.values, vars(scenario.stop), vars(environment.schedule), scenario.seed]
-    text = json.dumps([*settings, getattr(environment, "count", 0), ensemble.runs, ensemble.by_queries])
-    return hashlib.sha256(text.encode() + environment.truth().tobytes() + ensemble.moments.tobytes()).hexdigest()
+    scenario = ensemble.scenario
+    problem = scenario.problem
+    code = kernel_name(run_batch, scenario.pairing)
+    settings = [scenario.values, scenario.environment.values, vars(scenario.stop), vars(problem.schedule)]
+    text = json.dumps([code, *settings, scenario.seed, problem.count, ensemble.runs, ensemble.by_queries])
+    return hashlib.sha256(text.encode() + problem.truth().tobytes() + ensemble.moments.tobytes()).hexdigest()
 
 
 def _checksum(*fields: object) -> bytes:

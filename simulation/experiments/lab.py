@@ -139,7 +139,7 @@ class Lab:
         """Do the runs that these ensembles lack. `check` may stop that by raising an error."""
         with self:
             if not self._cluster:
-                for scenario in {each.scenario.learner: each.scenario for each in ensembles}.values():
+                for scenario in {each.scenario.pairing: each.scenario for each in ensembles}.values():
                     compile_for(scenario)
             queues = [_Queue(ensemble, self._journal) for ensemble in ensembles]
             began = time.perf_counter()

@@ -13,7 +13,6 @@ from simulation.experiments.ensemble import Ensemble
 from simulation.files.csv_out import as_json_cell, csv_writer
 from simulation.files.disk import require_writable
 from simulation.files.provenance import provenance_of
-from simulation.problems import Line
 
 CHUNK_ROWS = 10_000
 OUTCOME_COLUMNS = (
@@ -55,8 +54,7 @@ def writing_runs(path: Path, ensembles: Sequence[Ensemble]) -> Work[None]:
 
 
 def _settings(ensemble: Ensemble) -> dict[str, object]:
-    environment = ensemble.scenario.environment
-    return {**ensemble.scenario.values, **({"p": environment.p} if isinstance(environment, Line) else {})}
+    return {**ensemble.scenario.values, **ensemble.scenario.environment.values}
 
 
 def _rows(ensemble: Ensemble, names: list[str], source: str) -> Iterator[list[object]]:
@@ -72,7 +70,7 @@ def _rows(ensemble: Ensemble, names: list[str], source: str) -> Iterator[list[ob
 
 def _outcome_columns(ensemble: Ensemble, outcomes: Records) -> list[Records]:
     """In the order of OUTCOME_COLUMNS. A cell that does not apply is None."""
-    on_line = isinstance(ensemble.scenario.environment, Line)
+    own = ensemble.scenario.problem.outcomes
 
     def where(applies: Any, name: str) -> Records:
         return np.where(applies, outcomes[name], None)
@@ -84,8 +82,8 @@ def _outcome_columns(ensemble: Ensemble, outcomes: Records) -> list[Records]:
         where(outcomes["converged_step"] > 0, "converged_step"),
         where(outcomes["action"] > 0, "action"),
         where(ensemble.is_judged, "is_right"),
-        where(on_line, "estimate"),
-        where(on_line, "error"),
-        where(not on_line and outcomes["padding"] < outcomes["steps"], "reward_rate"),
-        where(not on_line, "padding"),
+        where("estimate" in own, "estimate"),
+        where("error" in own, "error"),
+        where("reward_rate" in own and outcomes["padding"] < outcomes["steps"], "reward_rate"),
+        where("padding" in own, "padding"),
     ]

@@ -16,7 +16,6 @@ from simulation.core.typed_numbers import Unclear, typed_number, typed_numbers
 from simulation.experiments.batches import compile_for, simulate
 from simulation.experiments.ensemble import RUNS, Ensemble
 from simulation.experiments.lab import Lab
-from simulation.problems import Line, line
 from simulation.scenario import Scenario
 
 MOST_CELLS = 2500
@@ -45,8 +44,8 @@ class Sweep:
 
 
 def variables(scenario: Scenario) -> dict[str, Parameter]:
-    of_line = (line.P,) if isinstance(scenario.environment, Line) else ()
-    return {parameter.name: parameter for parameter in (*scenario.learner.parameters, *of_line)}
+    parameters = (*scenario.learner.parameters, *scenario.environment.model.parameters)
+    return {parameter.name: parameter for parameter in parameters}
 
 
 def parse_values(scenario: Scenario, name: str, text: str) -> list[Any]:
@@ -82,10 +81,9 @@ def _cells(axes: Axes) -> list[dict[str, Any]]:
 
 
 def _varied(scenario: Scenario, cell: dict[str, Any]) -> Scenario:
-    if "p" in cell and isinstance(scenario.environment, Line):
-        scenario = replace(scenario, environment=replace(scenario.environment, p=line.P.check(cell["p"])))
-        cell = {name: value for name, value in cell.items() if name != "p"}
-    return scenario.with_values(**cell)
+    of_environment = {name: value for name, value in cell.items() if name in scenario.environment.values}
+    of_learner = {name: value for name, value in cell.items() if name not in of_environment}
+    return replace(scenario, environment=scenario.environment.with_values(**of_environment)).with_values(**of_learner)
 
 
 def least_seconds_a_run(scenario: Scenario, patience: float) -> float:

@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from simulation.core.notes import Phase, Role
 from simulation.core.parameters import Parameter, Values
+from simulation.core.records import Fields
 from simulation.core.rules import Record, Records
 from simulation.core.tree import Floats, Ids
 
-Fields = tuple[tuple[Any, ...], ...]
 NodeRule = Callable[[Record, Records, int], float]
 Span = tuple[float, float, str]
 """From, to, and a label; the one with a label is the one at work."""

@@ -1,13 +1,13 @@
 """Hierarchical Stochastic Searching on the Line: Yazidi, Granmo, Oommen and Goodwin (2012); the thesis, 3.4."""
 
 from collections.abc import Callable
+from typing import Any
 
 from simulation.core import parameters
 from simulation.core.parameters import Values
 from simulation.core.rules import Record, Records, rule
 from simulation.learners.declaration import Learner
 from simulation.learners.shared import walk
-from simulation.problems import Line
 
 
 @rule
@@ -28,7 +28,7 @@ def moves(s: Record, nodes: Records, says_right: Callable[[float], float]) -> di
     return walk.by_destination(s, walk.table_chances(walk.point_chances(s, says_right)), 1)
 
 
-def caution(values: Values, line: Line) -> str:
+def caution(values: Values, line: Any) -> str:
     p = walk.majority_chance(line.p, values["votes"])
     if p * p > 1 - p:
         return ""

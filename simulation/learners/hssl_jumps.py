@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from simulation.core import parameters
 from simulation.core.events import JUMP
@@ -12,7 +13,6 @@ from simulation.core.rules import Record, Records, rule
 from simulation.core.tree import ROOT, level, point_in
 from simulation.learners.declaration import Learner
 from simulation.learners.shared import walk
-from simulation.problems import Line
 
 ONE_QUERY = 4
 JUMP_LENGTH = parameters.count("jump", "Jump", 2, "How many levels a move up climbs.", 1, parameters.MAX_DEPTH)
@@ -55,13 +55,13 @@ def moves(s: Record, nodes: Records, says_right: Callable[[float], float]) -> di
     return moves_given(s, walk.point_chances(s, says_right))
 
 
-def trap(values: Values, line: Line) -> str:
+def trap(values: Values, line: Any) -> str:
     if values["depth"] % values["jump"] == 0:
         return ""
     return f"Trap: depth {values['depth']} is no multiple of the jump, so the first leaf it reaches holds it for ever."
 
 
-def caution(values: Values, line: Line) -> str:
+def caution(values: Values, line: Any) -> str:
     p = walk.majority_chance(line.p, values["votes"])
     too_noisy = p ** (values["jump"] + 1) <= 1 - p
     limit = " (0.682 for jumps of 2)" * (values["jump"] == 2)

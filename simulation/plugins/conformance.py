@@ -37,7 +37,7 @@ class ConformanceError(AssertionError):
     pass
 
 
-def _require(holds: object, complaint: str) -> None:
+def require(holds: object, complaint: str) -> None:
     if not holds:
         raise ConformanceError(complaint)
 
@@ -65,7 +65,7 @@ def check_learner(learner: Learner) -> None:
             finish(session.step(1))
             _check_moment(camera.take(everything).lane)
         stepped = session.lane.run.machine.memory.copy()
-        _require(
+        require(
             np.array_equal(stepped, interpreted.machine.memory), "Compiled and as plain Python, it runs differently."
         )
         finish(session.seek(LONG_RUN))
@@ -76,21 +76,21 @@ def check_learner(learner: Learner) -> None:
             finish(session.seek(converged))
             _check_result(session.lane.run)
         finish(session.seek(STEPS))
-        _require(np.array_equal(stepped, session.lane.run.machine.memory), "It keeps state outside `s` and `nodes`.")
-    _require(learner.problem != "line" or len(estimates) > 1, "It never changes `s.estimate`, its guess at the target.")
+        require(np.array_equal(stepped, session.lane.run.machine.memory), "It keeps state outside `s` and `nodes`.")
+    require(learner.problem != "line" or len(estimates) > 1, "It never changes `s.estimate`, its guess at the target.")
 
 
 def _check_markov_claim(run: Run, untouched: Run) -> None:
     learner, now, first = run.learner, run.machine, untouched.machine
     if learner.markov:
-        _require(now.nodes.tobytes() == first.nodes.tobytes(), learner.false_markov_claim("changes `nodes`"))
-        _require(now.s.rng == first.s.rng, learner.false_markov_claim("draws random numbers"))
+        require(now.nodes.tobytes() == first.nodes.tobytes(), learner.false_markov_claim("changes `nodes`"))
+        require(now.s.rng == first.s.rng, learner.false_markov_claim("draws random numbers"))
 
 
 def _check_result(run: Run) -> None:
     if run.result and run.learner.samples_branches:
         chances = run.leaves()["value"]
-        _require(
+        require(
             run.result <= len(chances) and chances[run.result - 1] >= chances.mean() * (1 - 1e-9),
             "It converges on an action that it does not favour. Set `s.result` before returning CONVERGED.",
         )
@@ -99,33 +99,33 @@ def _check_result(run: Run) -> None:
 def _check_moment(lane: Snapshot) -> None:
     scenario, learner = lane.scenario, lane.scenario.learner
     leaves = 1 << scenario.depth
-    _require(
+    require(
         not lane.recent["events"][-1] & ~(learner.emits | STEP_DONE | LIE | SWITCH),
         "It returns an event that `emits` lacks.",
     )
     for note in lane.notes:
-        _require(note.kind == ANSWER or note.kind in learner.phases, f"Note {note.kind} has no entry in `phases`.")
-        _require(
+        require(note.kind == ANSWER or note.kind in learner.phases, f"Note {note.kind} has no entry in `phases`.")
+        require(
             1 <= narration.line_of(lane, note) <= len(learner.pseudocode), "A phase lights a line that is not there."
         )
-        _require(narration.say(lane, note), "A phase has nothing to say.")
+        require(narration.say(lane, note), "A phase has nothing to say.")
         if note.kind == ANSWER:
-            _require(
+            require(
                 0 <= note.a <= (1 if learner.problem == "line" else leaves - 1),
                 f"It asks about {note.a:g}, which is out of range.",
             )
         else:
-            _require(1 <= note.node < 2 * leaves, f"A note names node {note.node}, which is not in the tree.")
+            require(1 <= note.node < 2 * leaves, f"A note names node {note.node}, which is not in the tree.")
     weights = np.append(0, lane.readings["weight"])
-    _require(((weights >= 0) & (weights <= 1 + 1e-9)).all(), "A probability is NaN or outside [0, 1].")
+    require(((weights >= 0) & (weights <= 1 + 1e-9)).all(), "A probability is NaN or outside [0, 1].")
     if learner.probability:
-        _require(abs(weights[1] - 1) < 1e-6, f"Its probabilities sum to {weights[1]:g}, not 1.")
-        _require(
+        require(abs(weights[1] - 1) < 1e-6, f"Its probabilities sum to {weights[1]:g}, not 1.")
+        require(
             np.allclose(weights[1:leaves], weights[2::2] + weights[3::2]),
             "A node's probability is not its children's sum.",
         )
     if learner.problem == "line":
-        _require(1 <= lane.node < 2 * leaves and 0 <= lane.estimate <= 1, "Its node or estimate is off the tree.")
+        require(1 <= lane.node < 2 * leaves and 0 <= lane.estimate <= 1, "Its node or estimate is off the tree.")
     else:
-        _require(lane.node == 0 or 0 <= lane.node - leaves < leaves, "`s.node` must be the pursued leaf, or 0.")
-    _require(not lane.moves or abs(sum(lane.moves.values()) - 1) < 1e-9, "The chances of its moves do not sum to 1.")
+        require(lane.node == 0 or 0 <= lane.node - leaves < leaves, "`s.node` must be the pursued leaf, or 0.")
+    require(not lane.moves or abs(sum(lane.moves.values()) - 1) < 1e-9, "The chances of its moves do not sum to 1.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from simulation import warmup
 from simulation.core.errors import InputError, RuleError
+from simulation.engine.linking import Pairing
 from simulation.learners.user_files import blaming, read_plugin, register
 from simulation.plugins import conformance
 from simulation.run import Run
@@ -24,7 +25,7 @@ def _trial(path: str, digest: str, plain_seconds: str) -> None:
             Run(scenario).interpret(conformance.STEPS)
         faulthandler.dump_traceback_later(COMPILED_SECONDS, exit=True)
         conformance.check_learner(learner)
-        warmup.warm(learner, "window")
+        warmup.warm(Pairing.named(learner), "window")
 
 
 if __name__ == "__main__":

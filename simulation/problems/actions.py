@@ -2,35 +2,50 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
-from resources import bundled
+from simulation.core.difficulty import Difficulty
 from simulation.core.errors import InputError
-from simulation.core.generator import REWARDS_STREAM, uniforms
 from simulation.core.notation import one_line, subscript
 from simulation.core.notes import Note
-from simulation.core.parameters import Parameter, Values, check_table, count
+from simulation.core.parameters import Values, check_table
+from simulation.core.rules import Record, Records
 from simulation.core.tree import Floats, level, position
-from simulation.files.tables import MAX_ACTIONS, Reading, read_reward_file
+from simulation.files.tables import MAX_ACTIONS, Reading
 from simulation.problems import schedule
+from simulation.problems.problem import Problem
+from simulation.problems.reward_sources import (
+    ACTIONS,
+    REWARD,
+    REWARDS_SEED,
+    is_file,
+    is_source,
+    read_source,
+    require_enough,
+)
 from simulation.problems.schedule import Schedule
 
 MAX_REWARDS = 4 * MAX_ACTIONS
-RANDOM = "random"
-REWARD = Parameter("rewards", "Rewards", None, "Each action's chance of a reward.")
-ACTIONS = count("actions", "Actions", None, "How many rewards to draw, or to take from the list.", 2, MAX_ACTIONS)
-REWARDS_SEED = count("rewards_seed", "Rewards seed", 1, "Picks the random rewards, whatever the run's seed.", low=0)
+_PARAMETERS = (ACTIONS, REWARDS_SEED, *schedule.PARAMETERS)
 
 
 @dataclass(frozen=True, eq=False)
-class Actions:
-    kind: ClassVar[str] = "actions"
-    title: ClassVar[str] = "Find the best action"
-    plots: ClassVar[tuple[str, ...]] = ("best", "levels", "reward")
-    default_steps: ClassVar[int] = 10_000_000
-    parameters: ClassVar[tuple[Parameter, ...]] = (ACTIONS, REWARDS_SEED, *schedule.PARAMETERS)
+class Actions(Problem):
+    kind = "actions"
+    title = "Find the best action"
+    keys = ("rewards", "names", "columns", *(each.name for each in _PARAMETERS))
+    example: ClassVar[Values] = {"rewards": [0.3, 0.9, 0.5]}
+    truth_parameter = REWARD
+    plots = ("best", "levels", "reward")
+    outcomes = ("reward_rate", "padding", "action")
+    places = ("sampled", "pursued", "best", "root")
+    default_steps = 10_000_000
+    has_longer_steps = False
+    answer_words = ("Penalty", "Reward")
+    prediction_question = "Which path will gain? Click its leaf."
+    how_to_change_the_truth = "Drag an action's true reward, or select its leaf and type one."
 
     rewards: Floats
     """A row for each era, a column for each action."""
@@ -39,23 +54,22 @@ class Actions:
     recipe: Values | None
     """The keys that make these rewards again, if they are bundled or random."""
     readings: tuple[str, ...] = ()
-    """For each file that the rewards came from, how it was read."""
 
     @classmethod
     def parse(cls, table: Values, folder: Path) -> "Actions":
         """`rewards` may be an Actions, whose rewards and names are then kept without being read again."""
-        values = check_table(table, cls.parameters, "environment", ("kind", "rewards", "names", "columns"))
+        values = check_table(table, _PARAMETERS, "environment", cls.keys)
         given = table.get("rewards", [])
         if isinstance(given, Actions):
             kept = given._first(values["actions"])
             return replace(kept, schedule=Schedule.parse(values, len(kept.rewards), "lists of rewards"))
-        switches = isinstance(given, list) and given and all(_is_source(entry) for entry in given)
+        switches = isinstance(given, list) and given and all(is_source(entry) for entry in given)
         sources = given if switches else [given]
-        if "columns" in table and not any(map(_is_file, sources)):
+        if "columns" in table and not any(map(is_file, sources)):
             raise InputError("environment.columns is only for rewards that come from a file.", "columns")
         lists: list[Reading] = []
         for era, source in enumerate(sources):
-            lists.append(_read_source(source, era, values, folder, table.get("columns")))
+            lists.append(read_source(source, era, values, folder, table.get("columns")))
             if len(lists[0].rewards) * len(sources) > MAX_REWARDS:
                 raise InputError(f"environment.rewards may hold {MAX_REWARDS:,} numbers over all its lists.", "rewards")
         if len({len(each.rewards) for each in lists}) > 1:
@@ -65,14 +79,14 @@ class Actions:
         is_text = isinstance(names, list) and all(isinstance(name, str) for name in names)
         if not is_text or len(names) not in (0, rewards.shape[1]):
             raise InputError(f"environment.names must be a list of {rewards.shape[1]} texts.", "names")
-        made = all(isinstance(source, str) and not _is_file(source) for source in sources)
+        made = all(isinstance(source, str) and not is_file(source) for source in sources)
         recipe: Values = {key: table[key] for key in ("rewards", "actions", "rewards_seed") if key in table}
         return cls(
             rewards,
             tuple(map(one_line, names)),
             Schedule.parse(values, len(lists), "lists of rewards"),
             recipe if made else None,
-            tuple(f"{source}: {each.words}" for source, each in zip(sources, lists, strict=True) if _is_file(source)),
+            tuple(f"{source}: {each.words}" for source, each in zip(sources, lists, strict=True) if is_file(source)),
         )
 
     @classmethod
@@ -82,14 +96,14 @@ class Actions:
     def _first(self, wanted: int | None) -> "Actions":
         if wanted is None:
             return self
-        _require_enough(wanted, self.count)
+        require_enough(wanted, self.count)
         recipe = self.recipe and {**self.recipe, "actions": wanted}
         return replace(self, rewards=self.rewards[:, :wanted], names=self.names[:wanted], recipe=recipe)
 
     def as_table(self) -> Values:
         """Rewards from a file are written out, so that a saved run does not depend on that file."""
         rewards = self.recipe or {"rewards": (self.rewards if self.schedule.every else self.rewards[0]).tolist()}
-        return {"kind": self.kind, **rewards, **({"names": list(self.names)} if self.names else {})}
+        return {**rewards, **({"names": list(self.names)} if self.names else {})}
 
     @property
     def count(self) -> int:
@@ -98,6 +112,16 @@ class Actions:
     @property
     def depth(self) -> int:
         return (self.count - 1).bit_length()
+
+    @property
+    def truth_shape(self) -> tuple[int, int]:
+        return len(self.rewards), self.count
+
+    def depth_for(self, values: Values) -> int:
+        return self.depth
+
+    def difficulty(self) -> Difficulty:
+        return Difficulty.of(self.rewards)
 
     def truth(self) -> Floats:
         """A row for each era, padded with actions that are never rewarded."""
@@ -113,49 +137,46 @@ class Actions:
             return f"Automaton A{subscript(node)}"
         return f"α{subscript(node)}: {self.action_name(position(node) - 1)}"
 
+    def short_name(self, node: int, depth: int) -> str:
+        return f"action {position(node)}" if level(node) == depth else f"node {subscript(node)}"
+
+    def say_question(self, note: Note, depth: int) -> str:
+        return f"It tries {self.action_name(int(note.question))}. Is it rewarded?"
+
     def say_answer(self, note: Note, depth: int, hide_truth: bool) -> str:
-        return f"It tries {self.action_name(int(note.a))}, and gets a {'reward' if note.b else 'penalty'}."
+        return f"It tries {self.action_name(int(note.question))}, and gets a {self._word(note.answer)}."
 
+    def _word(self, answer: float) -> str:
+        return self.answer_words[int(answer)].lower()
 
-def _is_source(entry: object) -> bool:
-    return isinstance(entry, list) or (isinstance(entry, str) and any(map(str.isalpha, entry)))
+    def say_given_answer(self, answer: int, query: int) -> str:
+        return f"you gave a {self._word(answer)} for the next trial"
 
+    def say_truth_change(self, index: int, value: float) -> str:
+        return f"reward of action {index + 1} set to {value:g}"
 
-def _is_file(source: object) -> bool:
-    return isinstance(source, str) and source not in (RANDOM, *bundled("rewards"))
+    def say_step(self, sample: Record) -> str:
+        return f"action {int(sample.question) + 1}, {self._word(sample.answer)}"
 
+    def say_score(self, sample: Record) -> str:
+        return f"reward rate {sample.rewards / max(sample.step - sample.padding, 1):.3f}"
 
-def _require_enough(wanted: int | None, given: int) -> None:
-    if wanted is not None and wanted > given:
-        raise InputError(f"environment.actions is {wanted}, but only {given} rewards are given.", "actions")
+    def say_result(self, action: int) -> str:
+        return self.action_name(action)
 
+    def say_judgement(self, was_right: bool, is_outdated: bool, best_action: int | None) -> str:
+        if was_right and not is_outdated:
+            return ", the best."
+        if best_action is None:
+            return ". Wrong: it was not the best then."
+        if is_outdated:
+            return f", the best then. Now the best is {self.action_name(best_action)}."
+        return f". Wrong: the best is {self.action_name(best_action)}."
 
-def _read_source(source: object, era: int, values: Values, folder: Path, columns: object) -> Reading:
-    wanted = values["actions"]
-    if source == RANDOM:
-        if wanted is None:
-            raise InputError(f"environment.actions is needed for random rewards: {ACTIONS.allowed}.", "actions")
-        return Reading(uniforms(values["rewards_seed"] + era, REWARDS_STREAM, wanted))
-    if isinstance(source, str) and _is_file(source):
-        reading = read_reward_file(folder / source, columns)
-    elif isinstance(source, str):
-        reading = read_reward_file(bundled("rewards")[source])
-    elif isinstance(source, list):
-        listed = enumerate(source[: MAX_ACTIONS + 1], 1)
-        reading = Reading(np.array([_check_reward(value, action) for action, value in listed]))
-    else:
-        raise InputError("environment.rewards must be a list of numbers, a file name, or 'random'.", "rewards")
-    _require_enough(wanted, len(reading.rewards))
-    rewards = reading.rewards[:wanted]
-    if not 2 <= len(rewards) <= MAX_ACTIONS:
-        found = "more" if len(rewards) > MAX_ACTIONS else len(rewards)
-        raise InputError(f"environment.rewards must list 2 to {MAX_ACTIONS:,} actions, not {found}.", "rewards")
-    return replace(reading, rewards=rewards, names=reading.names[:wanted])
-
-
-def _check_reward(value: object, action: int) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise InputError(
-            f"environment.rewards: action {action} must be {REWARD.allowed}, not {value!r:.60}.", "rewards"
-        )
-    return float(value)
+    def trace_columns(self, rows: Records, depth: int) -> dict[str, Any]:
+        return {
+            "action": rows["question"].astype(int) + 1,
+            "reward": rows["answer"],
+            "pursued": np.where(rows["node"], rows["node"] - (1 << depth) + 1, None),
+            "p_best": rows["measure"],
+        }

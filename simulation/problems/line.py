@@ -10,51 +10,105 @@ from simulation.core.errors import InputError
 from simulation.core.notation import interval, letter, point_text, subscript
 from simulation.core.notes import Note
 from simulation.core.parameters import Parameter, Values, check_table
-from simulation.core.tree import Floats
+from simulation.core.rules import Record, Records
+from simulation.core.tree import Floats, level, levels
 from simulation.problems import schedule
+from simulation.problems.problem import Problem
 from simulation.problems.schedule import Schedule
 
-P = Parameter("p", "Truthfulness", 0.93, "The chance that an answer is true.", symbol="p")
 TARGET = Parameter("target", "Target", None, "The point to find.", below_high=True, symbol="ψ*")
-TARGET_COLUMN, P_COLUMN = 0, 1
+_PARAMETERS = (TARGET, *schedule.PARAMETERS)
 
 
 @dataclass(frozen=True)
-class Line:
-    kind: ClassVar[str] = "line"
-    title: ClassVar[str] = "Find a point on the line"
-    plots: ClassVar[tuple[str, ...]] = ("estimate", "error", "depth")
-    default_steps: ClassVar[int] = 1_000
-    parameters: ClassVar[tuple[Parameter, ...]] = (P, TARGET, *schedule.PARAMETERS)
+class Line(Problem):
+    kind = "line"
+    title = "Find a point on the line"
+    keys = ("targets", *(each.name for each in _PARAMETERS))
+    example: ClassVar[Values] = {"target": 0.3}
+    truth_parameter = TARGET
+    plots = ("estimate", "error", "depth")
+    outcomes = ("error", "estimate")
+    places = ("walker", "target", "root")
+    default_steps = 1_000
+    has_longer_steps = True
+    answer_words = ("Left", "Right")
+    prediction_question = "Where will the walker go? Click the node."
+    how_to_change_the_truth = "You can also drag the target."
+    names = ()
+    readings = ()
 
-    p: float
     targets: tuple[float, ...]
     schedule: Schedule
 
     @classmethod
     def parse(cls, table: Values, folder: Path) -> "Line":
-        values = check_table(table, cls.parameters, "environment", ("kind", "targets"))
-        if "p" not in table:
-            raise InputError(f"environment.p is missing: the chance of a true answer, {P.allowed}.", "p")
+        values = check_table(table, _PARAMETERS, "environment", cls.keys)
         if ("target" in table) == ("targets" in table):
             raise InputError("environment needs either target = 0.947 or targets = [0.947, 0.053].", "target")
         listed = table.get("targets", [values["target"]])
         if not isinstance(listed, list) or not listed:
             raise InputError(f"environment.targets must be a list, each entry {TARGET.allowed}.", "target")
         targets = tuple(replace(TARGET, name="targets").check(target, "environment") for target in listed)
-        return cls(values["p"], targets, Schedule.parse(values, len(targets), "targets"))
+        return cls(targets, Schedule.parse(values, len(targets), "targets"))
 
     def as_table(self) -> Values:
-        where: dict[str, Any] = {"targets": list(self.targets)} if self.schedule.every else {"target": self.targets[0]}
-        return {"kind": self.kind, "p": self.p, **where}
+        return {"targets": list(self.targets)} if self.schedule.every else {"target": self.targets[0]}
+
+    @property
+    def count(self) -> int:
+        return 0
+
+    @property
+    def truth_shape(self) -> tuple[int, int]:
+        return len(self.targets), 1
 
     def truth(self) -> Floats:
-        """A row for each era, as the engine reads it."""
-        return np.array([(target, self.p) for target in self.targets])
+        return np.array(self.targets).reshape(self.truth_shape)
+
+    def depth_for(self, values: Values) -> int:
+        return values["depth"]
 
     def node_name(self, node: int, depth: int) -> str:
         return f"Δ{subscript(node)} = {interval(node)}"
 
+    def short_name(self, node: int, depth: int) -> str:
+        return f"node {subscript(node)}"
+
+    def say_question(self, note: Note, depth: int) -> str:
+        return f"Which way is the target from {point_text(note.question, depth + 1)}?"
+
     def say_answer(self, note: Note, depth: int, hide_truth: bool) -> str:
-        verdict = "" if hide_truth else " That is a lie." if note.c else " That is true."
-        return f"Asked about {point_text(note.a, depth + 1)}, the oracle says {letter(note.b)}.{verdict}"
+        said = f"Asked about {point_text(note.question, depth + 1)}, the oracle says {letter(note.answer)}."
+        if hide_truth:
+            return said
+        return f"{said} That is a lie." if note.is_lie else f"{said} That is true."
+
+    def say_given_answer(self, answer: int, query: int) -> str:
+        return f"you answered {self.answer_words[answer]} to query {query + 1:,}"
+
+    def say_truth_change(self, index: int, value: float) -> str:
+        return f"target set to {value:g}"
+
+    def say_step(self, sample: Record) -> str:
+        at_level = level(sample.node)
+        return f"level {at_level}, {point_text(sample.measure, at_level)}"
+
+    def say_score(self, sample: Record) -> str:
+        return f"step {sample.step:,}, mean error {sample.error_sum / max(sample.queries, 1):.3f}"
+
+    def say_result(self, action: int) -> str:
+        return ""
+
+    def say_judgement(self, was_right: bool, is_outdated: bool, best_action: int | None) -> str:
+        if is_outdated:
+            return ", on the target, which has moved since."
+        return ", on the target." if was_right else ", but not on the target."
+
+    def trace_columns(self, rows: Records, depth: int) -> dict[str, Any]:
+        return {
+            "queries": rows["queries"],
+            "estimate": rows["measure"],
+            "target": rows["target"],
+            "level": levels(rows["node"]),
+        }

@@ -30,3 +30,6 @@ class Schedule:
         if eras == 1 and every is not None:
             raise InputError(f"environment.switch_every needs two or more {what} to switch between.", "switch_every")
         return cls(every, values["switch_unit"])
+
+    def as_table(self) -> Values:
+        return {"switch_every": self.every, "switch_unit": self.unit} if self.every else {}

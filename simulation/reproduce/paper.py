@@ -220,7 +220,7 @@ def figure_7(bench: Bench) -> Section:
 
 def figure_9(bench: Bench) -> Section:
     learners = ({"name": "hdpa", "delta": 9.5e-6, "threshold": 0.992}, {"name": "lela", "resolution": 100})
-    before = _scenario(BENCHMARK, learners[0]).environment.truth()[0]
+    before = _scenario(BENCHMARK, learners[0]).problem.truth()[0]
     after = np.where(before == before.min(), 0.995, before / 2)
     # Lists of rewards take turns, so the new one is repeated to keep the old one from coming back.
     eras = [before.tolist()] + [after.tolist()] * ERAS_AFTER_THE_SWITCH

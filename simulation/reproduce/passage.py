@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
+from simulation.environments.environment import Environment
 from simulation.experiments.chain import Chain
 
 
@@ -14,9 +15,9 @@ class Passage(NamedTuple):
     queries: float
 
 
-def mean_passage(chain: Chain, leaf: int, target: float, p: float) -> Passage:
+def mean_passage(chain: Chain, leaf: int, environment: Environment) -> Passage:
     """From the start until the walker first stands on the leaf, which it must be able to reach from everywhere."""
-    ending, continuing = chain.by_query(target, p)
+    ending, continuing = chain.by_query(environment)
     away = np.flatnonzero(chain.nodes != leaf)
     moves = (ending + continuing)[away][:, away]
     # A query costs one query, and one step if it ends one.

@@ -83,8 +83,9 @@ def table_3(bench: Bench) -> Section:
 
 
 def _move_rows(nodes: list[int]) -> list[Row]:
-    chain = Chain.of(_scenario("hssl-jumps", 0.75, 6, 1))
-    moves = chain.by_step(TARGET, 0.75)
+    scenario = _scenario("hssl-jumps", 0.75, 6, 1)
+    chain = Chain.of(scenario)
+    moves = chain.by_step(scenario.environment)
     state = {node: at for at, node in enumerate(chain.nodes[chain.resting].tolist())}
     rows = []
     for step, (origin, goal) in enumerate(pairwise(nodes), 1):
@@ -242,7 +243,7 @@ def figure_10(bench: Bench) -> Section:
 
 def _passages(name: str, ps: tuple[float, ...]) -> dict[float, Passage]:
     chain = Chain.of(_scenario(name, 1.0, 12, 1))
-    return {p: mean_passage(chain, _target_leaf(12), TARGET, p) for p in ps}
+    return {p: mean_passage(chain, _target_leaf(12), _scenario(name, p, 12, 1).environment) for p in ps}
 
 
 def queries(bench: Bench) -> Section:

@@ -16,7 +16,6 @@ from simulation.scenario import MAX_LEARNERS, SPEED, Scenario, Stop, load, locat
 
 FORMAT = 1
 LONGEST_PAGE = 10**7
-PLACES = {"line": ("walker", "target", "root"), "actions": ("sampled", "pursued", "best", "root")}
 
 
 def _text(name: str, default: str | None = "") -> Parameter:
@@ -56,7 +55,7 @@ class Page:
     focus: int
     plot: str
     point: str | int
-    """One of PLACES, a node, or '' for nothing."""
+    """One of the problem's `places`, a node, or '' for nothing."""
     say: str
 
     def prepare(self, session: Session) -> Work[None]:
@@ -70,11 +69,9 @@ class Page:
         lanes = unconverged if self.until.kind == "convergence" and unconverged and not self.alone else [session.lane]
         moments = []
         for lane in lanes:
-            for _ in range(self.times):
-                moment, hit = yield from lane.find_next(Alarm.of([self.until]), self.start + LONGEST_PAGE)
-                if not hit:
-                    yield from session.restore()
-                    raise InputError(f"Page '{self.title}', until: this never happens in the page's run.", "until")
+            moment, hit = yield from lane.find_next(Alarm.of([self.until]), self.start + LONGEST_PAGE, self.times)
+            if not hit:
+                raise InputError(f"Page '{self.title}', until: this never happens in the page's run.", "until")
             moments.append(moment)
         session.goal = max(moments)
         yield from session.restore()
@@ -88,7 +85,7 @@ class Page:
             "root": ROOT,
             "walker": lane.node,
             "pursued": lane.node,
-            "sampled": leaves + int(answer.a) if answer else 0,
+            "sampled": leaves + int(answer.question) if answer else 0,
             "best": leaves + lane.truth.best_action,
             "target": leaves + int(lane.truth.target * leaves),
         }[self.point]
@@ -128,15 +125,15 @@ def _parse_page(table: Any, earlier: Scenario | None, folder: Path) -> Page:
     scenario = replace(scenario, stop=Stop(None, None, False), speed=values["speed"] or scenario.speed)
     if values["focus"] > len(scenario.entrants):
         raise InputError(f"focus is {values['focus']}, but the scenario has fewer learners.", "focus")
-    solo, problem = scenario.solos()[values["focus"] - 1], scenario.environment.kind
+    solo = scenario.solos()[values["focus"] - 1]
     until, times, alone = _parse_until(table.get("until"), values["start"], solo)
-    plots = scenario.environment.plots
+    plots = scenario.problem.plots
     plot = Parameter("plot", "", "", "", choices=plots).check(table.get("plot", plots[0]))
     point = table.get("point", "")
     if isinstance(point, list):
         point = _parse_node(point, solo, "point")
     elif point:
-        Parameter("point", "", "", "", choices=PLACES[problem]).check(point)
+        Parameter("point", "", "", "", choices=scenario.problem.places).check(point)
     text, then = (" ".join(values[key].split()) for key in ("text", "then"))
     return Page(
         values["title"],

@@ -46,7 +46,7 @@ def judge(lane: Snapshot, guess: int) -> Verdict:
     """`lane` is the snapshot of the posed question. A guess at an inner node of the actions stands for all below it."""
     deciding = [note for note in lane.notes if lane.role(note) in DECIDING]
     outcome = deciding[-1].node
-    if lane.scenario.environment.kind == "line":
+    if lane.role(deciding[-1]) is not Role.PURSUE:
         return Verdict(guess == outcome, outcome, " ".join(narration.say(lane, note) for note in deciding))
     best = lane.readings["estimate"][0] if "estimate" in lane.readings else None
     is_tied = best is not None and lane.at(guess).get("estimate") == best and not contains(guess, outcome)

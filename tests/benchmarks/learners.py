@@ -8,6 +8,7 @@ from pathlib import Path
 
 from simulation import Lab, Run, Scenario, warmup
 from simulation.debugger.recording import Recording
+from simulation.engine.linking import Pairing
 from simulation.learners import LEARNERS
 from simulation.scenario import Stop
 from tests.benchmarks.timing import row, seconds
@@ -36,7 +37,7 @@ def learners():
     with window_on(sized("hdpa", False)) as window, tempfile.TemporaryDirectory() as folder:
         for name, learner in LEARNERS.items():
             for purpose in warmup.PURPOSES:
-                warmup.warm(learner, purpose)
+                warmup.warm(Pairing.named(learner), purpose)
             case = sized(name, False)
             small, large = steps_a_second(case), steps_a_second(sized(name, True))
             replace(case, stop=Stop(round(small / 2), None, False)).save(path := Path(folder, "case.toml"))

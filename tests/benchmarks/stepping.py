@@ -17,7 +17,7 @@ STEPS = 3_000_000
 
 def against_plain(name, actions):
     scenario = endless_actions(actions, name)
-    rewards = scenario.environment.rewards[0]
+    rewards = scenario.problem.rewards[0]
     return STEPS / best_of(
         5, lambda: Run(scenario).advance(STEPS), lambda: plain_pursuit(rewards, 1e-10, name == "hdpa", 0.992, STEPS)
     )

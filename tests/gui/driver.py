@@ -21,9 +21,9 @@ def count_colour(image, name):
 
 
 def warm(scenario, purpose="window"):
-    for entrant in scenario.entrants:
-        if not warmup.is_warm(entrant.learner, purpose):
-            warmup.warm(entrant.learner, purpose)
+    for solo in scenario.solos():
+        if not warmup.is_warm(solo.pairing, purpose):
+            warmup.warm(solo.pairing, purpose)
 
 
 class Driver:

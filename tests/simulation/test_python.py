@@ -62,7 +62,7 @@ def test_numpy_arguments_are_taken():
     run.advance(np.int8(100))
     run.advance(np.int8(100))
     assert run.step == 200 and simulation.ensemble(case, np.int64(4)).summary()["runs"] == 4
-    assert on_actions("hdpa", list(np.array([0.25, 0.5], np.float32))).environment.rewards.tolist() == [[0.25, 0.5]]
+    assert on_actions("hdpa", list(np.array([0.25, 0.5], np.float32))).problem.rewards.tolist() == [[0.25, 0.5]]
     assert Agent("hdpa", actions=np.int64(3), seed=np.int64(2)).ask() in (1, 2, 3)
     assert Agent("hdpa", actions=np.array([5, 7])).ask() in (5, 7)
     assert Agent("hssl", between=np.array([10, 20]), depth=np.int32(3)).ask() == 10

@@ -77,7 +77,7 @@ def test_a_saved_scenario_does_not_depend_on_its_rewards_file(tmp_path):
     (tmp_path / "a.toml").write_text('[environment]\nrewards = "rewards.csv"\n[learner]\nname = "hdpa"\n')
     load(tmp_path / "a.toml").save(tmp_path / "b.toml")
     (tmp_path / "rewards.csv").unlink()
-    assert load(tmp_path / "b.toml").environment.rewards.tolist() == [[0.2, 0.9, 0.4]]
+    assert load(tmp_path / "b.toml").problem.rewards.tolist() == [[0.2, 0.9, 0.4]]
 
 
 def test_the_menu_lists_every_bundled_scenario():
@@ -89,13 +89,13 @@ def test_the_menu_lists_every_bundled_scenario():
 @pytest.mark.parametrize("name", bundled("scenarios"))
 def test_bundled_scenarios_tell_their_story_in_about_twenty_seconds(name):
     case = load(name)
-    if case.environment.kind == "line" and not (case.stop.steps or case.stop.queries):
-        length = 3 * case.environment.schedule.every
+    if case.problem.kind == "line" and not (case.stop.steps or case.stop.queries):
+        length = 3 * case.problem.schedule.every
     else:
         runs = [Run(solo) for solo in case.solos()]
         for run in runs:
             run.finish()
         length = max(run.queries if case.is_race else run.step for run in runs)
-        if case.environment.kind == "actions" and runs[0].converged_step:
+        if case.problem.kind == "actions" and runs[0].converged_step:
             assert bool(runs[0].machine.run.is_right) == (name != "hdpa-too-fast")
     assert 10 <= length / case.speed <= 30

@@ -107,7 +107,7 @@ def test_zoom_shows_finer_nodes_and_fit_undoes_it(ui):
 def test_bad_input_keeps_the_run_and_the_typed_value(ui, field, typed):
     ui.open("hssl-12", 9)
     setup = ui.window.setup
-    box = {**setup.line_form.fields, **setup.learner_forms[0].form.fields}[field]
+    box = {**setup.model_form.form.fields, **setup.line_form.fields, **setup.learner_forms[0].form.fields}[field]
     ui.type_into(box, typed)
     ui.settle()
     assert f"{field} must be" in setup.error.text() and box.property("wrong")
@@ -116,9 +116,9 @@ def test_bad_input_keeps_the_run_and_the_typed_value(ui, field, typed):
 
 def test_an_edit_restarts_with_the_same_seed_and_leaves_a_ghost(ui):
     ui.open("hssl-small", 15)
-    ui.type_into(ui.window.setup.line_form.fields["p"], "0,9")
+    ui.type_into(ui.window.setup.model_form.form.fields["p"], "0,9")
     ui.settle()
-    assert (ui.frame.now, ui.frame.scenario.seed, ui.frame.lane.truth.p) == (0, 3, 0.9)
+    assert (ui.frame.now, ui.frame.scenario.seed, ui.frame.lane.truth.values["p"]) == (0, 3, 0.9)
     assert ui.bench.plots.plots[0].ghost.now == 15
 
 
@@ -129,7 +129,7 @@ def test_the_setup_panel_changes_problem_and_rewards(ui):
     ui.choose(setup.actions_form.source, "typed")
     ui.type_into(setup.actions_form.box, "0.1, 0.2, 90%")
     ui.settle()
-    assert ui.frame.scenario.environment.rewards.tolist() == [[0.1, 0.2, 0.9]]
+    assert ui.frame.scenario.problem.rewards.tolist() == [[0.1, 0.2, 0.9]]
 
 
 def test_a_broken_file_leaves_the_run_as_it_is(ui, tmp_path):

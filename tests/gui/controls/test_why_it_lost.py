@@ -33,7 +33,7 @@ def play_to_convergence(ui):
 
 def test_steps_1_and_2_one_run_in_three_goes_wrong(lab):
     case = load("hdpa-too-fast")
-    rewards = case.environment.truth()[0]
+    rewards = case.problem.truth()[0]
     assert (case.title, case.seed, case.values["delta"]) == ("HDPA with too large a Δ", 13, 0.02)
     assert (len(rewards), rewards.argmax() + 1) == (16, 2)
     assert 1 - lab.ensemble(case, 3000).accuracy == approx(1 / 3, abs=0.03)

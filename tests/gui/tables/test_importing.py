@@ -130,7 +130,7 @@ def test_other_edits_leave_rewards_and_names_alone(ui, environment):
     ui.settle()
     assert ui.frame.scenario.values["delta"] == 0.004
     assert ui.frame.scenario.as_document()["environment"] == case.as_document()["environment"]
-    assert ui.frame.scenario.environment.rewards is case.environment.rewards
+    assert ui.frame.scenario.problem.rewards is case.problem.rewards
 
 
 def test_editing_the_rewards_keeps_their_names(ui):

@@ -38,7 +38,7 @@ def make(session, move, amount):
     elif move == "select":
         finish(session.select(amount % len(session.lanes), 2))
     elif move == "change":
-        finish(session.intervene("target" if scenario.environment.kind == "line" else "rewards", amount))
+        finish(session.intervene("target" if scenario.problem.kind == "line" else "rewards", amount))
     elif move == "rate" and rate:
         finish(session.intervene(rate, amount / 10, session.focus))
     elif move != "rate" and not (move == "answer" and session.scenario.is_race):
@@ -112,7 +112,7 @@ def test_each_kind_of_breakpoint_stops_where_a_scan_does(name):
     for kind in possible_kinds(case):
         node = {"tried": 9, "value": 2, "branch": 2}.get(kind, 30 if name in ("spl", "bayes-tree") else 7)
         breakpoint = Breakpoint(
-            kind, node, {"step": 333, "value": 0.1 if case.environment.kind == "line" else 0.6}.get(kind, 0.55)
+            kind, node, {"step": 333, "value": 0.1 if case.problem.kind == "line" else 0.6}.get(kind, 0.55)
         )
         expected = scan(case, breakpoint, steps)
         met += bool(expected)

@@ -19,7 +19,7 @@ from simulation.engine.tape import play
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.journal import Journal, job_key
 from simulation.experiments.lab import Cancelled
-from simulation.learners import LEARNERS, user_files
+from simulation.learners import user_files
 from tests.helpers import on_line, treewalk
 
 HELPER = "from simulation.kit import rule\n\n@rule\ndef way(answer):\n    return {}\n"
@@ -78,17 +78,17 @@ def test_damaged_compiled_code_is_compiled_again(tmp_path):
 
 @pytest.mark.parametrize("keep", [0, 0.5])
 def test_a_learner_with_a_cut_off_file_is_not_warm(tmp_path, monkeypatch, keep):
-    learner = LEARNERS["spl"]
-    warmup.warm(learner, "window")
-    files = linking.cache_of(play, learner).files
-    for path in files.folder.glob(f"*{linking.tag(learner)}*"):
+    pairing = on_line("spl").pairing
+    warmup.warm(pairing, "window")
+    files = linking.cache_of(play, pairing).files
+    for path in files.folder.glob(f"*{linking.tag(pairing.learner)}*"):
         shutil.copy(path, tmp_path)
     monkeypatch.setattr(files, "folder", tmp_path)
-    assert warmup.is_warm(learner, "window")
-    path = next(tmp_path.glob(f"{linking.kernel_name(play, learner)}.*"))
+    assert warmup.is_warm(pairing, "window")
+    path = next(tmp_path.glob(f"{linking.kernel_name(play, pairing)}.*"))
     path.write_bytes(path.read_bytes()[: int(keep * path.stat().st_size)])
-    assert not warmup.is_warm(learner, "window") and not path.exists()
-    assert linking.kernel_name(run_batch, learner) != linking.kernel_name(play, learner)
+    assert not warmup.is_warm(pairing, "window") and not path.exists()
+    assert linking.kernel_name(run_batch, pairing) != linking.kernel_name(play, pairing)
 
 
 def test_a_damaged_journal_never_changes_a_result(lab, own_cache):

@@ -71,7 +71,7 @@ def test_a_limit_that_no_run_would_live_to_see_is_still_right():
     st.sampled_from([0, 0.25, 0.4, 0.5]),
 )
 def test_the_long_run_shares_are_those_of_a_high_matrix_power(name, depth, p, target):
-    matrix = Chain.of(on_line(name, p, target, depth=depth)).by_step(target, p)
+    matrix = Chain.of(on_line(name, p, target, depth=depth)).by_step(on_line(name, p, target).environment)
     lazy = (matrix.toarray() + np.eye(matrix.shape[0])) / 2
     assert long_run_shares(matrix) == pytest.approx(np.linalg.matrix_power(lazy, 2**24)[0], abs=1e-6)
 

@@ -51,7 +51,7 @@ def offered_rewards(path):
     lines = str(refusal.value).splitlines()[2:]
     common = [line for line in lines if not line.startswith("columns")]
     documents = [tomllib.loads("\n".join([*common, line])) for line in lines if line not in common]
-    return [Scenario.parse(each, path.parent).environment.rewards[0].tolist() for each in documents]
+    return [Scenario.parse(each, path.parent).problem.rewards[0].tolist() for each in documents]
 
 
 @given(
@@ -313,7 +313,7 @@ def test_a_saved_scenario_holds_the_numbers_and_not_the_columns():
     ],
 )
 def test_columns_need_name_only_what_is_open(name, columns, rewards):
-    assert with_columns(name, **columns).environment.rewards.tolist() == [rewards]
+    assert with_columns(name, **columns).problem.rewards.tolist() == [rewards]
 
 
 def test_columns_may_name_rows(tmp_path):

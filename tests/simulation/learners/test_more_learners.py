@@ -134,7 +134,7 @@ def test_automata_with_jumps_lie_between_their_parents(lab):
 @pytest.mark.parametrize("name", ["hdpa", "lela", "hssl-jumps", "bayes-tree"])
 def test_an_agent_told_a_runs_answers_is_that_run(name):
     case = on_actions(name, [0.2, 0.9, 0.5]) if name in ("hdpa", "lela") else on_line(name, 0.8)
-    on_a_line = case.environment.kind == "line"
+    on_a_line = case.problem.kind == "line"
     problem = {"between": (10, 30), "honest": False} if on_a_line else {"actions": "abc"}
     run, agent = Run(case), Agent(name, **problem, **case.values)
     for _ in range(100):

@@ -149,8 +149,8 @@ def test_an_unwritable_report_is_refused_before_the_work(lab, tmp_path, in_the_w
 
 
 def test_the_passage_of_an_honest_search_is_one_step_a_level():
-    assert mean_passage(Chain.of(on_line("hssl", depth=4)), 31, 0.947, 1.0) == approx((4, 12))
-    assert mean_passage(Chain.of(on_line("hssl-jumps", depth=4)), 31, 0.947, 1.0) == approx((4, 6))
+    assert mean_passage(Chain.of(on_line("hssl", depth=4)), 31, on_line("hssl", 1).environment) == approx((4, 12))
+    assert mean_passage(Chain.of(on_line("hssl-jumps", depth=4)), 31, on_line("hssl", 1).environment) == approx((4, 6))
 
 
 @given(st.integers(1, 2000), st.floats(0, 1))

@@ -76,12 +76,11 @@ class Played:
 
 def target_leaf(scenario):
     leaves = 2**scenario.depth
-    return leaves + int(scenario.environment.targets[0] * leaves)
+    return leaves + int(scenario.problem.targets[0] * leaves)
 
 
 def passage(scenario):
-    line = scenario.environment
-    return mean_passage(Chain.of(scenario), target_leaf(scenario), line.targets[0], line.p)
+    return mean_passage(Chain.of(scenario), target_leaf(scenario), scenario.environment)
 
 
 def answers(run):
@@ -104,7 +103,7 @@ def searching_with_a_liar(walk, astray, caught, finer):
 def the_golden_ratio(honest, poor, voting):
     chain = Chain.of(honest.page.scenario)
     nodes = chain.nodes[chain.resting].tolist()
-    moves = chain.by_step(0.947, 0.8)
+    moves = chain.by_step(honest.page.scenario.environment)
     for right_way in (target_leaf(honest.page.scenario) >> up for up in range(9)):
         goals = (right_way, right_way ^ 1, right_way >> 2)
         assert [moves[nodes.index(right_way >> 1), nodes.index(goal)] for goal in goals] == approx([0.64, 0.16, 0.2])

@@ -1,0 +1,111 @@
+"""What the loops do for the problem of the best action."""
+
+from simulation.core.events import PURSUED_CHANGED
+from simulation.core.generator import uniform
+from simulation.core.rules import Record
+from simulation.core.tree import ROOT
+from simulation.engine.answering import chance, unless_given
+from simulation.engine.linking import Function, hook
+from simulation.engine.machine import Machine, Sample
+from simulation.engine.readings import branch, weight
+from simulation.environments.declaration import Model
+from simulation.learners.declaration import Learner
+
+
+def respond(m: Machine, action: int) -> tuple[int, int]:
+    """The answer, and whether it is a lie."""
+    drawn = int(uniform(m.run) < chance(m, action))
+    is_real = action < m.s.actions
+    reward = unless_given(m, action, drawn) & is_real  # padding is penalised whatever is said
+    m.run.rewards += reward
+    m.run.padding += not is_real
+    return reward, 0
+
+
+def after_step(m: Machine) -> None:
+    return
+
+
+def _best_by_search(m: Machine) -> float:
+    best = 0.0
+    for action in range(m.s.actions):
+        best = max(best, m.truth[m.run.era, action])
+    return best
+
+
+def _best_as_listed(m: Machine) -> float:
+    return m.truth[m.run.era, m.best[m.run.era, 0]]
+
+
+_best_reward = hook(lambda learner, model: _best_by_search if model.move else _best_as_listed)
+
+
+def is_right(m: Machine, result: int) -> bool:
+    return m.truth[m.run.era, result] == _best_reward(m)
+
+
+def _chance_of_best_by_search(m: Machine, favoured: int, best_reward: float) -> float:
+    total = 0.0
+    for action in range(m.s.actions):
+        if m.truth[m.run.era, action] == best_reward:
+            total += weight(m, (1 << m.s.depth) + action)
+    return total
+
+
+def _chance_of_best_as_listed(m: Machine, favoured: int, best_reward: float) -> float:
+    leaves = 1 << m.s.depth
+    listed = m.best[m.run.era]
+    # Where more actions tie than are listed, the one that the learner favours counts too.
+    is_unlisted = 0 <= listed[-1] < favoured < m.s.actions and m.truth[m.run.era, favoured] == best_reward
+    total = weight(m, leaves + favoured) if is_unlisted else 0.0
+    for action in listed:
+        if 0 <= action < m.s.actions:
+            total += weight(m, leaves + action)
+    return total
+
+
+_chance_of_best = hook(lambda learner, model: _chance_of_best_by_search if model.move else _chance_of_best_as_listed)
+
+
+def gauge(m: Machine, sample: Sample) -> None:
+    node = ROOT
+    for below in range(m.s.depth):
+        right = branch(m, 2 * node + 1)
+        node = 2 * node + (right > 0.5)
+        sample.levels[below] = max(right, 1 - right)
+    sample.target = _best_reward(m)
+    sample.measure = _chance_of_best(m, node - (1 << m.s.depth), sample.target)
+
+
+def _judge_likeliest(m: Machine, outcome: Record) -> None:
+    """Actions that tie for the highest probability are no result, and are right only if all of them are best."""
+    best_reward = _best_reward(m)
+    highest = -1.0
+    for action in range(m.s.actions):
+        probability = weight(m, (1 << m.s.depth) + action)
+        is_best = m.truth[m.run.era, action] == best_reward
+        if probability > highest:
+            highest = probability
+            outcome.action = action + 1
+            outcome.is_right = is_best
+        elif probability == highest:
+            outcome.action = 0
+            outcome.is_right &= is_best
+
+
+def _judge_pursued(m: Machine, outcome: Record) -> None:
+    action = m.s.node - (1 << m.s.depth)
+    outcome.action = max(action + 1, 0)
+    outcome.is_right = action >= 0 and m.truth[m.run.era, action] == _best_reward(m)
+
+
+def _judge_by(learner: Learner, model: Model) -> Function:
+    pursues_without_sampling = learner.emits & PURSUED_CHANGED and not learner.samples_branches
+    return _judge_pursued if pursues_without_sampling else _judge_likeliest
+
+
+_judge = hook(_judge_by)
+
+
+def judge(m: Machine, outcome: Record) -> None:
+    _judge(m, outcome)

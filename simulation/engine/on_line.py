@@ -1,0 +1,50 @@
+"""What the loops do for the problem of the point on the line."""
+
+from simulation.core.generator import uniform
+from simulation.core.rules import Record, rule
+from simulation.core.tree import level
+from simulation.engine.answering import chance, unless_given
+from simulation.engine.machine import Machine, Sample
+from simulation.engine.occupancy import follow_walker
+from simulation.environments.declaration import TARGET
+
+
+@rule
+def _target(m: Machine) -> float:
+    return m.truth[m.run.era, TARGET]
+
+
+def respond(m: Machine, point: float) -> tuple[int, int]:
+    """The answer, and whether it is a lie."""
+    m.run.error_sum += abs(m.s.estimate - _target(m))
+    true_answer = int(_target(m) >= point)
+    lies = int(uniform(m.run) >= chance(m, point))
+    answer = unless_given(m, point, true_answer ^ lies)
+    return answer, answer ^ true_answer
+
+
+def after_step(m: Machine) -> None:
+    run = m.run
+    run.estimate_sum += m.s.estimate
+    run.target_sum += _target(m)
+    run.level_sum += level(m.s.node)
+    if m.visits.size:
+        follow_walker(m)
+
+
+@rule
+def _is_within_a_leaf(m: Machine) -> bool:
+    return abs(m.s.estimate - _target(m)) <= 1 / (1 << m.s.depth)
+
+
+def is_right(m: Machine, result: int) -> bool:
+    return _is_within_a_leaf(m)
+
+
+def gauge(m: Machine, sample: Sample) -> None:
+    sample.measure = m.s.estimate
+    sample.target = _target(m)
+
+
+def judge(m: Machine, outcome: Record) -> None:
+    outcome.is_right = _is_within_a_leaf(m)

@@ -1,0 +1,92 @@
+"""A scenario's [environment]: a problem, and the model that answers for it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from simulation.core.errors import InputError, unknown
+from simulation.core.parameters import Parameter, Values, check_table
+from simulation.core.records import record_type
+from simulation.core.rules import Record
+from simulation.core.tree import Floats
+from simulation.environments import MODELS
+from simulation.environments.declaration import STEADY, TARGET, Model
+from simulation.problems import PROBLEMS, Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Environment:
+    problem: Problem
+    model: Model
+    values: Values
+    """The model's parameters."""
+
+    @classmethod
+    def parse(cls, table: Any, folder: Path, is_race: bool) -> "Environment":
+        if not isinstance(table, dict):
+            raise InputError('[environment] is missing. It needs kind = "actions" or kind = "line".', "environment")
+        kind = table.get("kind", "actions" if "rewards" in table else "line")
+        if not isinstance(kind, str) or kind not in PROBLEMS:
+            raise unknown("environment.kind", kind, PROBLEMS)
+        name = table.get("model", STEADY)
+        if not isinstance(name, str) or name not in MODELS[kind]:
+            raise unknown("environment.model", name, MODELS[kind])
+        problem = PROBLEMS[kind]
+        model = MODELS[kind][name]
+        values = check_table(table, model.parameters, "environment", ("kind", "model", *problem.keys))
+        own = {key: value for key, value in table.items() if key in problem.keys}
+        if is_race:
+            own = {"switch_unit": "queries", **own}
+            if problem.has_longer_steps and own["switch_unit"] == "steps" and "switch_every" in own:
+                message = "environment.switch_unit must be queries in a race, so that all switch at once."
+                raise InputError(message, "switch_unit")
+        return cls(problem.parse(own, folder), model, values)
+
+    def as_table(self) -> Values:
+        problem = self.problem
+        model = {} if self.model.name == STEADY else {"model": self.model.name}
+        return {"kind": problem.kind, **model, **self.values, **problem.as_table(), **problem.schedule.as_table()}
+
+    def with_values(self, **values: Any) -> "Environment":
+        return replace(self, values=check_table({**self.values, **values}, self.model.parameters, "environment"))
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.problem.schedule.every or self.model.move)
+
+    @property
+    def changeable(self) -> tuple[Parameter, ...]:
+        return tuple(each for each in self.model.parameters if each.changeable)
+
+    @property
+    def p(self) -> float:
+        """On the line: the chance of a true answer at the start, at whichever end of the line that is lower."""
+        truth = self.problem.truth()[0]
+        return min(self.model.chance(self._first_state(), truth, end) for end in (0.0, 1.0))
+
+    def chances_of_right(self, points: Floats, era: int) -> Floats:
+        """On the line, for a model that does not move."""
+        e = self._first_state()
+        truth = self.problem.truth()[era]
+        distinct, places = np.unique(points, return_inverse=True)
+        return np.array([chance_of_right(self.model, e, truth, point) for point in distinct.tolist()])[places]
+
+    def _first_state(self) -> Record:
+        """As plain attributes, which Python reads ten times sooner than a record's."""
+        zeros = np.zeros(1, record_type(*self.model.state))[0]
+        stored = {each.name: each.stored(self.values[each.name]) for each in self.model.parameters}
+        return SimpleNamespace(**stored, **{name: zeros[name] for name, *_ in self.model.state})
+
+
+def chance_of_right(model: Model, e: Record, truth: Floats, point: float) -> float:
+    truthfulness = float(model.chance(e, truth, point))
+    return truthfulness if truth[TARGET] >= point else 1 - truthfulness
+
+
+def small_environment(model: Model) -> Values:
+    """An [environment] table for trying a model out."""
+    defaults = {each.name: each.default for each in model.parameters}
+    return {"kind": model.problem, "model": model.name, **defaults, **PROBLEMS[model.problem].example}

@@ -1,0 +1,55 @@
+"""The check that every model of an environment must pass."""
+
+import numpy as np
+
+from simulation.core.work import finish
+from simulation.debugger.replay import Replay
+from simulation.engine.answering import chance
+from simulation.environments.declaration import Model
+from simulation.environments.environment import small_environment
+from simulation.learners import LEARNERS
+from simulation.plugins.conformance import LONG_RUN, STEPS, require
+from simulation.problems import PROBLEMS
+from simulation.run import Run
+from simulation.scenario import Scenario
+
+
+def check_model(model: Model) -> None:
+    """Raises ConformanceError with the first promise that the model breaks. It must be in MODELS."""
+    learners = [each for each in LEARNERS.values() if each.problem == model.problem]
+    taken = {"kind", "model", "answer", *PROBLEMS[model.problem].keys}
+    taken |= {parameter.name for learner in learners for parameter in learner.parameters}
+    for parameter in model.parameters:
+        require(parameter.name not in taken, f"The name '{parameter.name}' is taken by a learner or by the problem.")
+        require(parameter.default is not None, f"'{parameter.name}' needs a default, for forms to start from.")
+    scenario = Scenario.parse({"environment": small_environment(model), "learner": {"name": learners[0].name}})
+    # As plain Python first, where a mistake in a rule shows its line.
+    interpreted = Run(scenario, track_time=True)
+    for _ in range(STEPS):
+        interpreted.interpret(1)
+        _check_moment(interpreted)
+    lane = Replay(scenario)
+    finish(lane.seek(STEPS))
+    stepped = lane.run.machine.memory.copy()
+    if not model.outside:
+        same = np.array_equal(stepped, interpreted.machine.memory)
+        require(same, "Compiled and as plain Python, it runs differently.")
+    finish(lane.seek(2 * STEPS if model.outside else LONG_RUN))
+    _check_moment(lane.run)
+    finish(lane.seek(STEPS))
+    require(np.array_equal(stepped, lane.run.machine.memory), "It keeps state outside `e` and `truth`.")
+
+
+@np.errstate(over="ignore")
+def _check_moment(run: Run) -> None:
+    m = run.machine
+    problem = run.scenario.problem
+    parameter = problem.truth_parameter
+    for value in m.truth[m.run.era, : problem.truth_shape[1]].tolist():
+        require(
+            parameter.accepts(value), f"It moves the {parameter.name} to {value}; that must be {parameter.allowed}."
+        )
+    before = m.memory.tobytes() + m.truth.tobytes()
+    for question in range(problem.count) or np.linspace(0, 1, 9).tolist():
+        require(0 <= chance(m, question) <= 1, f"Its chance for {question:g} is NaN or outside [0, 1].")
+    require(m.memory.tobytes() + m.truth.tobytes() == before, "`chance` changes the state, or draws random numbers.")
