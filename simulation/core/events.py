@@ -1,5 +1,6 @@
-"""What happened in a step, as bits. A learner's `tell` returns the first four; the engine adds the rest."""
+"""What happened in a step, as bits. A learner's `tell` returns the first five; the engine adds the rest."""
 
+ASK_AGAIN = 0
 STEP_DONE = 1
 JUMP = 2
 PURSUED_CHANGED = 4

@@ -146,16 +146,26 @@ LEARNER = Learner(
     ),
     answer_line=2,
     phases={
-        EDGE: Phase(1, lambda n: f"It picks the {side(n.a)} edge of the median leaf."),
+        EDGE: Phase(
+            1, lambda n: f"It picks the {side(n.is_right_edge)} edge of the median leaf.", numbers=("is_right_edge",)
+        ),
         INVERT: Phase(
             3,
             lambda n: "Too many false answers at an end: it now believes the opposite, and starts again.",
             reveals=PROBABILITIES,
         ),
         WEIGH: Phase(
-            4, lambda n: f"Its belief in the {side(n.c)} side goes {change(n.a, n.b)}.", Role.UPDATE, PROBABILITIES
+            4,
+            lambda n: f"Its belief in the {side(n.answer)} side goes {change(n.before, n.after)}.",
+            Role.UPDATE,
+            PROBABILITIES,
+            numbers=("before", "after", "answer"),
         ),
-        TRUST: Phase(5, lambda n: f"It now puts p at {n.b:.3f}."),
-        MEDIAN: Phase(6, lambda n: f"The median is in {interval(n.node)}, which holds {n.a:.4f} of its belief."),
+        TRUST: Phase(5, lambda n: f"It now puts p at {n.after:.3f}.", numbers=("before", "after")),
+        MEDIAN: Phase(
+            6,
+            lambda n: f"The median is in {interval(n.node)}, which holds {n.mass:.4f} of its belief.",
+            numbers=("mass",),
+        ),
     },
 )

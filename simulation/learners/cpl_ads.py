@@ -76,7 +76,7 @@ def pieces(s: Record) -> list[Span]:
 
 
 def _say_keep(n: Note) -> str:
-    low, high = (point_text(end, level(n.node)) for end in (n.a, n.b))
+    low, high = (point_text(end, level(n.node)) for end in (n.low, n.high))
     return f"It keeps [{low}, {high}), and gives up the rest for good."
 
 
@@ -114,13 +114,23 @@ LEARNER = Learner(
     answer_line=2,
     phases={
         PICK: Phase(
-            1, lambda n: f"Piece {n.a + 1:.0f}'s automaton, with P(R) = {n.c:.4f}, picks its {side(n.b)} half."
+            1,
+            lambda n: f"Piece {n.piece + 1:.0f}'s automaton, with P(R) = {n.right:.4f}, picks its {side(n.half)} half.",
+            numbers=("piece", "half", "right"),
         ),
-        LEARN: Phase(3, lambda n: f"P(R) stays {n.a:.4f}." if n.a == n.b else f"P(R) goes {change(n.a, n.b)}."),
+        LEARN: Phase(
+            3,
+            lambda n: (
+                f"P(R) stays {n.before:.4f}." if n.before == n.after else f"P(R) goes {change(n.before, n.after)}."
+            ),
+            numbers=("before", "after"),
+        ),
         VERDICT: Phase(
-            4, lambda n: f"Its epoch is over: piece {n.a + 1:.0f} says {('Right', 'Inside', 'Left')[int(n.b)]}."
+            4,
+            lambda n: f"Its epoch is over: piece {n.piece + 1:.0f} says {('Right', 'Inside', 'Left')[int(n.verdict)]}.",
+            numbers=("piece", "verdict"),
         ),
-        KEEP: Phase(5, _say_keep, Role.UPDATE, PROBABILITIES),
+        KEEP: Phase(5, _say_keep, Role.UPDATE, PROBABILITIES, numbers=("low", "high")),
         REPEAT: Phase(5, lambda n: "The pieces contradict each other, so the epoch is repeated."),
     },
     emits=CONVERGED,

@@ -16,7 +16,6 @@ Span = tuple[float, float, str]
 """From, to, and a label; the one with a label is the one at work."""
 Readings = dict[str, Floats]
 
-SAMPLED = "chance of being tried"
 BEYOND = "Beyond the two publications"
 COMMON_STATE: Fields = (
     ("rng", "u8"),
@@ -80,7 +79,8 @@ class Learner:
 
     probability: NodeRule | None = None
     """The weight of a node's whole subtree. Without it, a walker's nodes show its share of time."""
-    probability_label: str = SAMPLED
+    probability_label: str = ""
+    """What `probability` is, unless it is the chance of being tried."""
     branch: NodeRule | None = None
     """The probability of a node given its parent, where that is more than the ratio of their weights."""
     details: Callable[[Record, Records, Ids], Readings] | None = None
@@ -113,7 +113,7 @@ class Learner:
     @property
     def samples_branches(self) -> bool:
         """Whether the ratio of two siblings is a probability that it chooses by."""
-        return self.problem == "actions" and self.probability_label == SAMPLED
+        return self.problem == "actions" and not self.probability_label
 
     @property
     def walks(self) -> bool:

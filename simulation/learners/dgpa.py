@@ -32,7 +32,8 @@ def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
 
 
 def _say(n: Note) -> str:
-    return f"The {n.c:.0f} estimated above it gain, those below lose, and it takes the rest: {change(n.a, n.b)}."
+    rest = change(n.before, n.after)
+    return f"The {n.above:.0f} estimated above it gain, those below lose, and it takes the rest: {rest}."
 
 
 LEARNER = Learner(
@@ -46,7 +47,7 @@ LEARNER = Learner(
     ),
     tell=tell,
     pseudocode=flat.pseudocode("the K estimated above it gain Δ/K, those below lose Δ/(R − K); it takes the rest"),
-    phases=flat.phases_updating_by(_say),
+    phases=flat.phases_updating_by(_say, ("before", "after", "above")),
     emits=CONVERGED,
     **flat.ESTIMATOR,
 )

@@ -1,38 +1,38 @@
 """Hierarchical Stochastic Searching on the Line: Yazidi, Granmo, Oommen and Goodwin (2012); the thesis, 3.4."""
 
-from collections.abc import Callable
 from typing import Any
 
 from simulation.core import parameters
+from simulation.core.events import ASK_AGAIN
 from simulation.core.parameters import Values
 from simulation.core.rules import Record, Records, rule
 from simulation.learners.declaration import Learner
 from simulation.learners.shared import walk
 
+# Table 1 of the thesis. The answers are about the interval's left end, midpoint and right end.
+TABLE = walk.decision_table(left=("RLL", "RLR"), right=("RRL", "LRL"))
+LEVELS_UP = 1
+
 
 @rule
 def ask(s: Record, nodes: Records, trace: Record) -> float:
-    return walk.sampled_point(s)
+    return walk.next_point(s)
 
 
 @rule
 def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
-    side = walk.vote(s, answer, trace)
-    if side == walk.UNDECIDED:
-        return 0
-    way = walk.consult_table(s, side, trace)
-    return 0 if way == walk.UNDECIDED else walk.move(s, way, 1, trace)
-
-
-def moves(s: Record, nodes: Records, says_right: Callable[[float], float]) -> dict[int, float]:
-    return walk.by_destination(s, walk.table_chances(walk.point_chances(s, says_right)), 1)
+    if not walk.has_three_answers(s, answer, trace):
+        return ASK_AGAIN
+    way = walk.look_up(s, TABLE, trace)
+    return walk.move(s, way, LEVELS_UP, trace)
 
 
 def caution(values: Values, line: Any) -> str:
     p = walk.majority_chance(line.p, values["votes"])
     if p * p > 1 - p:
         return ""
-    return "HSSL settles only if answers are true more than 0.618 of the time." + " More votes help." * (line.p > 0.5)
+    warning = "HSSL settles only if answers are true more than 0.618 of the time."
+    return f"{warning} More votes help." if line.p > 0.5 else warning
 
 
 LEARNER = Learner(
@@ -46,7 +46,7 @@ LEARNER = Learner(
     state=walk.STATE,
     ask=ask,
     tell=tell,
-    moves=moves,
+    moves=walk.moves_by(TABLE, LEVELS_UP),
     pseudocode=(
         "ask about the interval's ends and midpoint",
         "look the three answers up in the table",
@@ -54,7 +54,7 @@ LEARNER = Learner(
     ),
     answer_line=1,
     phases=walk.phases(1, 2, 3),
-    table=walk.table_rows(),
+    table=walk.table_rows(TABLE),
     caution=caution,
     markov=True,
 )

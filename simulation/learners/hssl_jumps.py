@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from simulation.core import parameters
-from simulation.core.events import JUMP
+from simulation.core.events import ASK_AGAIN, JUMP
 from simulation.core.notation import side as side_name
 from simulation.core.notes import Phase, Role, note
 from simulation.core.parameters import Values
 from simulation.core.rules import Record, Records, rule
 from simulation.core.tree import ROOT, level, point_in
 from simulation.learners.declaration import Learner
+from simulation.learners.hssl import TABLE
 from simulation.learners.shared import walk
 
 ONE_QUERY = 4
@@ -26,28 +27,31 @@ def may_jump(s: Record) -> bool:
 
 @rule
 def ask(s: Record, nodes: Records, trace: Record) -> float:
-    return walk.sampled_point(s) if may_jump(s) else point_in(s.node, 0.5)
+    return walk.next_point(s) if may_jump(s) else point_in(s.node, 0.5)
 
 
 @rule
 def go_by(s: Record, side: int, trace: Record) -> int:
     """Act on one point's verdict."""
-    if may_jump(s):
-        way = walk.consult_table(s, side, trace)
-    else:
-        way = side
+    if not may_jump(s):
         note(trace, ONE_QUERY, s.node, side)
-    return 0 if way == walk.UNDECIDED else walk.move(s, way, s.jump, trace)
+        return walk.move(s, side, s.jump, trace)
+    if not walk.is_third(s, side):
+        return ASK_AGAIN
+    way = walk.look_up(s, TABLE, trace)
+    return walk.move(s, way, s.jump, trace)
 
 
 @rule
 def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
     side = walk.vote(s, answer, trace)
-    return 0 if side == walk.UNDECIDED else go_by(s, side, trace)
+    if side == walk.UNDECIDED:
+        return ASK_AGAIN
+    return go_by(s, side, trace)
 
 
 def moves_given(s: Record, rights: list[float]) -> dict[int, float]:
-    ways = walk.table_chances(rights) if may_jump(s) else [1 - rights[1], rights[1]]
+    ways = walk.table_chances(TABLE, rights) if may_jump(s) else [1 - rights[1], rights[1]]
     return walk.by_destination(s, ways, int(s.jump))
 
 
@@ -62,12 +66,13 @@ def trap(values: Values, line: Any) -> str:
 
 
 def caution(values: Values, line: Any) -> str:
+    if warning := trap(values, line):
+        return warning
     p = walk.majority_chance(line.p, values["votes"])
-    too_noisy = p ** (values["jump"] + 1) <= 1 - p
-    limit = " (0.682 for jumps of 2)" * (values["jump"] == 2)
-    return (
-        trap(values, line) or f"Answers are too unreliable for these jumps to settle in a deep tree{limit}." * too_noisy
-    )
+    if p ** (values["jump"] + 1) > 1 - p:
+        return ""
+    limit = " (0.682 for jumps of 2)" if values["jump"] == 2 else ""
+    return f"Answers are too unreliable for these jumps to settle in a deep tree{limit}."
 
 
 LEARNER = Learner(
@@ -93,11 +98,12 @@ LEARNER = Learner(
         **walk.phases(1, 3, 4),
         ONE_QUERY: Phase(
             2,
-            lambda n: f"Level {level(n.node)} allows no jump, so one answer decides: go {side_name(n.a)}.",
+            lambda n: f"Level {level(n.node)} allows no jump, so one answer decides: go {side_name(n.side)}.",
             Role.DECIDE,
+            numbers=("side",),
         ),
     },
-    table=walk.table_rows("jump up"),
+    table=walk.table_rows(TABLE, "jump up"),
     caution=caution,
     emits=JUMP,
     markov=True,

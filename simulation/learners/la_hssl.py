@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from simulation.core import parameters
+from simulation.core.events import ASK_AGAIN
 from simulation.core.generator import uniform
 from simulation.core.notation import letter
 from simulation.core.notes import Note, Phase, Role, change, note
 from simulation.core.rules import Record, Records, rule
 from simulation.core.tree import Ids
 from simulation.learners.declaration import Learner, Readings
+from simulation.learners.hssl import TABLE
 from simulation.learners.shared import walk
 
 GUESS, LEARN = 5, 6
@@ -30,7 +32,7 @@ def sample_action(s: Record, nodes: Records, point: int, trace: Record) -> None:
 @rule
 def ask(s: Record, nodes: Records, trace: Record) -> float:
     sample_action(s, nodes, s.point, trace)
-    return walk.sampled_point(s)
+    return walk.next_point(s)
 
 
 @rule
@@ -52,12 +54,14 @@ def preferred(right: float, sampled: int) -> int:
 def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
     side = walk.vote(s, answer, trace)
     if side == walk.UNDECIDED:
-        return 0
+        return ASK_AGAIN
     before = nodes[s.node].right[s.point]
     right = nodes[s.node].right[s.point] = reinforced(s, before, s.sampled, side)
     note(trace, LEARN, s.node, before, right, preferred(right, s.sampled))
-    way = walk.consult_table(s, preferred(right, s.sampled), trace)
-    return 0 if way == walk.UNDECIDED else walk.move(s, way, 1, trace)
+    if not walk.is_third(s, preferred(right, s.sampled)):
+        return ASK_AGAIN
+    way = walk.look_up(s, TABLE, trace)
+    return walk.move(s, way, 1, trace)
 
 
 def preference_chances(
@@ -77,7 +81,7 @@ def preference_chances(
 
 
 def moves(s: Record, nodes: Records, says_right: Callable[[float], float]) -> dict[int, float]:
-    return walk.by_destination(s, walk.table_chances(preference_chances(s, nodes, says_right, reinforced)), 1)
+    return walk.by_destination(s, walk.table_chances(TABLE, preference_chances(s, nodes, says_right, reinforced)), 1)
 
 
 def details(s: Record, nodes: Records, ids: Ids) -> Readings:
@@ -85,17 +89,20 @@ def details(s: Record, nodes: Records, ids: Ids) -> Readings:
 
 
 def _say_guess(n: Note) -> str:
-    point = ("left end", "midpoint", "right end")[int(n.a)]
-    return f"The {point}'s automaton, with P(R) = {n.c:.4f}, samples {letter(n.b)}."
+    point = ("left end", "midpoint", "right end")[int(n.point)]
+    return f"The {point}'s automaton, with P(R) = {n.right:.4f}, samples {letter(n.sampled)}."
 
 
 def _say_learn(n: Note) -> str:
-    learnt = f"P(R) stays {n.a:.4f}" if n.a == n.b else f"P(R) goes {change(n.a, n.b)}"
-    return f"{learnt}, and the automaton prefers {letter(n.c)}."
+    learnt = f"P(R) stays {n.before:.4f}" if n.before == n.after else f"P(R) goes {change(n.before, n.after)}"
+    return f"{learnt}, and the automaton prefers {letter(n.preferred)}."
 
 
 def automata_phases(guess_line: int, learn_line: int) -> dict[int, Phase]:
-    return {GUESS: Phase(guess_line, _say_guess), LEARN: Phase(learn_line, _say_learn, Role.UPDATE, ("automata",))}
+    return {
+        GUESS: Phase(guess_line, _say_guess, numbers=("point", "sampled", "right")),
+        LEARN: Phase(learn_line, _say_learn, Role.UPDATE, ("automata",), numbers=("before", "after", "preferred")),
+    }
 
 
 LEARNER = Learner(
@@ -126,5 +133,5 @@ LEARNER = Learner(
     ),
     answer_line=2,
     phases={**walk.phases(2, 4, 5), **automata_phases(1, 3)},
-    table=walk.table_rows(),
+    table=walk.table_rows(TABLE),
 )

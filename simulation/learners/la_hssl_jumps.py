@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from simulation.core import parameters
+from simulation.core.events import ASK_AGAIN
 from simulation.core.notes import note
 from simulation.core.rules import Record, Records, rule
 from simulation.learners import hssl_jumps, la_hssl
@@ -39,7 +40,7 @@ def learnt(s: Record, right: float, sampled: int, side: int) -> float:
 def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
     side = walk.vote(s, answer, trace)
     if side == walk.UNDECIDED:
-        return 0
+        return ASK_AGAIN
     before = nodes[s.node].right[point_asked(s)]
     right = nodes[s.node].right[point_asked(s)] = learnt(s, before, s.sampled, side)
     note(trace, la_hssl.LEARN, s.node, before, right, la_hssl.preferred(right, s.sampled))

@@ -27,8 +27,8 @@ def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
 
 
 def _say(n: Note) -> str:
-    fate = f"loses: {change(n.a, n.b)}" if n.b else "is eliminated for good"
-    return f"Action {position(n.node)} has the lowest estimate, and {fate}. Still active: {n.c:.0f}."
+    fate = f"loses: {change(n.before, n.after)}" if n.after else "is eliminated for good"
+    return f"Action {position(n.node)} has the lowest estimate, and {fate}. Still active: {n.active:.0f}."
 
 
 LEARNER = Learner(
@@ -42,7 +42,7 @@ LEARNER = Learner(
     ),
     tell=tell,
     pseudocode=flat.pseudocode("if rewarded, the lowest active estimate loses Δ, shared by all active; at 0 it is out"),
-    phases=flat.phases_updating_by(_say),
+    phases=flat.phases_updating_by(_say, ("before", "after", "active")),
     emits=CONVERGED,
     **{**flat.ESTIMATOR, "state": (*flat.STATE, ("eliminated", int))},
 )

@@ -73,8 +73,20 @@ LEARNER = Learner(
     answer_line=2,
     phases={
         **{kind: _SHARED[kind] for kind in (flat.SAMPLE, flat.INACTION, flat.TEST)},
-        REWARDED: Phase(3, lambda n: f"Rewarded, so it gains: {change(n.a, n.b)}.", Role.UPDATE, PROBABILITIES),
-        PENALISED: Phase(4, lambda n: f"Penalised, so it loses: {change(n.a, n.b)}.", Role.UPDATE, PROBABILITIES),
+        REWARDED: Phase(
+            3,
+            lambda n: f"Rewarded, so it gains: {change(n.before, n.after)}.",
+            Role.UPDATE,
+            PROBABILITIES,
+            numbers=("before", "after"),
+        ),
+        PENALISED: Phase(
+            4,
+            lambda n: f"Penalised, so it loses: {change(n.before, n.after)}.",
+            Role.UPDATE,
+            PROBABILITIES,
+            numbers=("before", "after"),
+        ),
     },
     emits=CONVERGED,
     claim=flat.claim,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from simulation.core import parameters
-from simulation.core.events import STEP_DONE
+from simulation.core.events import ASK_AGAIN, STEP_DONE
 from simulation.core.notation import point_text
 from simulation.core.notes import PROBABILITIES, Note, Phase, Role, note
 from simulation.core.rules import Record, Records, rule
@@ -37,7 +37,7 @@ def ask(s: Record, nodes: Records, trace: Record) -> float:
 def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
     side = walk.vote(s, answer, trace)
     if side == walk.UNDECIDED:
-        return 0
+        return ASK_AGAIN
     s.place = next_place(s, side)
     note(trace, walk.MOVE, leaf_at(s, s.place), s.node, s.estimate, s.place / (1 << s.depth))
     s.node, s.estimate = leaf_at(s, s.place), s.place / (1 << s.depth)
@@ -51,8 +51,8 @@ def moves(s: Record, nodes: Records, says_right: Callable[[float], float]) -> di
 
 
 def _say_move(n: Note) -> str:
-    place = point_text(n.c, level(n.node))
-    return f"It stays at {place}, the end of the line." if n.b == n.c else f"It moves one place, to {place}."
+    place = point_text(n.after, level(n.node))
+    return f"It stays at {place}, the end of the line." if n.before == n.after else f"It moves one place, to {place}."
 
 
 LEARNER = Learner(
@@ -71,8 +71,8 @@ LEARNER = Learner(
     pseudocode=("ask about the current place", "move one place that way, unless at an end"),
     answer_line=1,
     phases={
-        walk.MAJORITY: Phase(1, walk.say_majority),
-        walk.MOVE: Phase(2, _say_move, Role.MOVE, PROBABILITIES),
+        walk.MAJORITY: Phase(1, walk.say_majority, numbers=("majority", "for_right", "votes")),
+        walk.MOVE: Phase(2, _say_move, Role.MOVE, PROBABILITIES, numbers=("origin", "before", "after")),
     },
     markov=True,
 )

@@ -111,13 +111,14 @@ def claim(values: Values) -> str:
 
 
 def _say_choice(n: Note) -> str:
-    return f"A coin picks the {'leader' if n.a else 'challenger'}, action {position(n.node)}."
+    return f"A coin picks the {'leader' if n.is_leader else 'challenger'}, action {position(n.node)}."
 
 
 def _say_test(n: Note) -> str:
-    if n.a > n.b:
-        return f"The evidence against every other action exceeds {n.b:.2f}: converged on action {position(n.node)}."
-    return f"Not converged: the evidence against action {position(n.node)} is {n.a:.2f}, and {n.b:.2f} is needed."
+    action = position(n.node)
+    if n.evidence > n.enough:
+        return f"The evidence against every other action exceeds {n.enough:.2f}: converged on action {action}."
+    return f"Not converged: the evidence against action {action} is {n.evidence:.2f}, and {n.enough:.2f} is needed."
 
 
 _SHARED = flat.phases(4, 5)
@@ -161,11 +162,20 @@ LEARNER = Learner(
     phases={
         flat.IN_TURN: _SHARED[flat.IN_TURN],
         flat.ESTIMATE: Phase(
-            3, _SHARED[flat.ESTIMATE].say, Role.UPDATE, (*_SHARED[flat.ESTIMATE].reveals, *PROBABILITIES)
+            3,
+            _SHARED[flat.ESTIMATE].say,
+            Role.UPDATE,
+            (*_SHARED[flat.ESTIMATE].reveals, *PROBABILITIES),
+            numbers=("rewards", "trials"),
         ),
-        CHOOSE: Phase(1, _say_choice, Role.SAMPLE),
-        LEAD: Phase(4, lambda n: f"Action {position(n.node)} leads, with the estimate {n.a:.4f}.", Role.PURSUE),
-        TEST: Phase(5, _say_test),
+        CHOOSE: Phase(1, _say_choice, Role.SAMPLE, numbers=("is_leader", "evidence")),
+        LEAD: Phase(
+            4,
+            lambda n: f"Action {position(n.node)} leads, with the estimate {n.estimate:.4f}.",
+            Role.PURSUE,
+            numbers=("estimate",),
+        ),
+        TEST: Phase(5, _say_test, numbers=("evidence", "enough")),
     },
     emits=PURSUED_CHANGED | CONVERGED,
     claim=claim,

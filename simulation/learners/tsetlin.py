@@ -55,7 +55,7 @@ def details(s: Record, nodes: Records, ids: Ids) -> Readings:
 
 
 def _say_depth(n: Note) -> str:
-    return f"It holds action {position(n.node)} at depth {n.a:.0f} of {n.b:.0f}."
+    return f"It holds action {position(n.node)} at depth {n.held:.0f} of {n.memory:.0f}."
 
 
 LEARNER = Learner(
@@ -92,8 +92,8 @@ LEARNER = Learner(
     answer_line=1,
     phases={
         FORGIVE: Phase(2, lambda n: "A coin says to treat this penalty as a reward."),
-        DEEPER: Phase(2, _say_depth, Role.UPDATE, ("memory",)),
-        SHALLOWER: Phase(3, _say_depth, Role.UPDATE, ("memory",)),
+        DEEPER: Phase(2, _say_depth, Role.UPDATE, ("memory",), numbers=("held", "memory")),
+        SHALLOWER: Phase(3, _say_depth, Role.UPDATE, ("memory",), numbers=("held", "memory")),
         NEXT: Phase(
             4,
             lambda n: f"Penalised at depth 1, it moves on to action {position(n.node)}.",

@@ -9,7 +9,7 @@ from simulation.core.events import LIE, STEP_DONE, SWITCH
 from simulation.core.notes import ANSWER
 from simulation.core.work import finish
 from simulation.debugger import narration
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
 from simulation.learners.declaration import Learner
@@ -43,7 +43,7 @@ def require(holds: object, complaint: str) -> None:
 
 
 def trial_scenarios(learner: Learner) -> Iterator[Scenario]:
-    depth = {"depth": 4} if learner.problem == "line" else {}
+    depth = {each.name: 4 for each in learner.parameters if each.name == "depth"}
     for seed, environment in enumerate(ENVIRONMENTS[learner.problem]):
         yield Scenario.parse({"seed": seed, "environment": environment, "learner": {"name": learner.name, **depth}})
 
@@ -60,16 +60,21 @@ def check_learner(learner: Learner) -> None:
             _check_markov_claim(interpreted, untouched)
             estimates.add(interpreted.estimate)
         session = Session(scenario)
-        camera, everything = Camera(session), [np.arange(1, 2 << scenario.depth)]
+        frame_maker, everything = FrameMaker(session), [np.arange(1, 2 << scenario.depth)]
+        lane = frame_maker.take(everything).lane
         for _ in range(STEPS):
+            foreseen = lane.moves
             finish(session.step(1))
-            _check_moment(camera.take(everything).lane)
+            lane = frame_maker.take(everything).lane
+            _check_moment(lane)
+            is_foreseen = not foreseen or foreseen.get(lane.node, 0) > 0 or lane.recent["events"][-1] & SWITCH
+            require(is_foreseen, "It makes a move to which `moves` gives no chance. Mend `moves`, or set it to None.")
         stepped = session.lane.run.machine.memory.copy()
         require(
             np.array_equal(stepped, interpreted.machine.memory), "Compiled and as plain Python, it runs differently."
         )
         finish(session.seek(LONG_RUN))
-        _check_moment(camera.take(everything).lane)
+        _check_moment(frame_maker.take(everything).lane)
         _check_markov_claim(session.lane.run, untouched)
         estimates.add(session.lane.run.estimate)
         if converged := session.lane.converged_at:
@@ -111,8 +116,8 @@ def _check_moment(lane: Snapshot) -> None:
         require(narration.say(lane, note), "A phase has nothing to say.")
         if note.kind == ANSWER:
             require(
-                0 <= note.a <= (1 if learner.problem == "line" else leaves - 1),
-                f"It asks about {note.a:g}, which is out of range.",
+                0 <= note.question <= (leaves - 1 if scenario.problem.count else 1),
+                f"It asks about {note.question:g}, which is out of range.",
             )
         else:
             require(1 <= note.node < 2 * leaves, f"A note names node {note.node}, which is not in the tree.")

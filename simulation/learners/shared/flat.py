@@ -182,37 +182,47 @@ def pseudocode(*update: str) -> tuple[str, ...]:
 
 
 def _say_test(n: Note) -> str:
-    return (
-        f"{'Converged' if n.a >= n.b else 'Not converged'}: action {position(n.node)} has {n.a:.4f}, against {n.b:g}."
-    )
+    verdict = "Converged" if n.probability >= n.threshold else "Not converged"
+    return f"{verdict}: action {position(n.node)} has {n.probability:.4f}, against {n.threshold:g}."
 
 
 def _say_pursuit(n: Note) -> str:
-    return f"Action {position(n.node)} has the best estimate, {n.c:.4f}, so it gains: {change(n.a, n.b)}."
+    return (
+        f"Action {position(n.node)} has the best estimate, {n.estimate:.4f}, so it gains: {change(n.before, n.after)}."
+    )
 
 
 def phases(update_line: int, test_line: int) -> dict[int, Phase]:
     return {
-        SAMPLE: Phase(1, lambda n: f"It samples action {position(n.node)}, at chance {n.a:.4f}.", Role.SAMPLE),
+        SAMPLE: Phase(
+            1,
+            lambda n: f"It samples action {position(n.node)}, at chance {n.chance:.4f}.",
+            Role.SAMPLE,
+            numbers=("chance",),
+        ),
         IN_TURN: Phase(
-            1, lambda n: f"It takes action {position(n.node)} in turn, for its trial {n.a:.0f}.", Role.SAMPLE
+            1,
+            lambda n: f"It takes action {position(n.node)} in turn, for its trial {n.trial:.0f}.",
+            Role.SAMPLE,
+            numbers=("trial",),
         ),
         ESTIMATE: Phase(
             3,
-            lambda n: f"Its estimate is now {n.a:.0f}/{n.b:.0f} = {n.a / n.b:.4f}.",
+            lambda n: f"Its estimate is now {n.rewards:.0f}/{n.trials:.0f} = {n.rewards / n.trials:.4f}.",
             Role.UPDATE,
             ("estimate", "rewards", "trials"),
+            numbers=("rewards", "trials"),
         ),
-        PURSUE: Phase(update_line, _say_pursuit, Role.PURSUE, PROBABILITIES),
+        PURSUE: Phase(update_line, _say_pursuit, Role.PURSUE, PROBABILITIES, numbers=("before", "after", "estimate")),
         INACTION: Phase(update_line, lambda n: "Penalised, so no probability changes."),
-        TEST: Phase(test_line, _say_test),
+        TEST: Phase(test_line, _say_test, numbers=("probability", "threshold")),
     }
 
 
-def phases_updating_by(say: Callable[[Note], str]) -> dict[int, Phase]:
+def phases_updating_by(say: Callable[[Note], str], numbers: tuple[str, ...]) -> dict[int, Phase]:
     """For a scheme that pursues no single action, and writes an OWN note instead."""
     shared = {kind: phase for kind, phase in phases(4, 5).items() if kind != PURSUE}
-    return {**shared, OWN: Phase(4, say, Role.UPDATE, PROBABILITIES)}
+    return {**shared, OWN: Phase(4, say, Role.UPDATE, PROBABILITIES, numbers)}
 
 
 # Keyword arguments that the estimator schemes' declarations have in common.

@@ -142,36 +142,46 @@ def pseudocode(update: str) -> tuple[str, ...]:
 
 
 def _say_pursuit(n: Note, gain: str) -> str:
-    where = f"at A{subscript(n.node >> 1)}, {side(n.node & 1)}, towards the estimate {n.c:.4f}"
-    if n.a == 1:
+    where = f"at A{subscript(n.node >> 1)}, {side(n.node & 1)}, towards the estimate {n.estimate:.4f}"
+    if n.before == 1:
         return f"Rewarded, but the pursued path has already reached 1 {where}."
-    return f"Rewarded, so the pursued path gains {gain}: {change(n.a, n.b)} {where}."
+    return f"Rewarded, so the pursued path gains {gain}: {change(n.before, n.after)} {where}."
 
 
 def _say_test(n: Note) -> str:
-    if n.c:
-        return f"Every node on the most probable path has reached {n.b:g}: converged on action {position(n.node)}."
-    return f"Not converged: at level {level(n.node)} the most probable path has only {n.a:.4f}, under {n.b:g}."
+    if n.has_converged:
+        return (
+            f"Every node on the most probable path has reached {n.threshold:g}: converged on action {position(n.node)}."
+        )
+    shortfall = f"only {n.probability:.4f}, under {n.threshold:g}"
+    return f"Not converged: at level {level(n.node)} the most probable path has {shortfall}."
 
 
 def phases(gain: str) -> dict[int, Phase]:
     return {
         SAMPLE: Phase(
-            1, lambda n: f"A{subscript(n.node >> 1)} samples {side(n.node & 1)}, at chance {n.a:.4f}.", Role.SAMPLE
+            1,
+            lambda n: f"A{subscript(n.node >> 1)} samples {side(n.node & 1)}, at chance {n.chance:.4f}.",
+            Role.SAMPLE,
+            numbers=("chance",),
         ),
         ESTIMATE: Phase(
             3,
-            lambda n: f"Its estimate becomes ({n.b - 1:.0f} + 1)/({n.c - 2:.0f} + 2): {change(n.a, n.b / n.c)}.",
+            lambda n: f"Its estimate becomes ({n.u - 1:.0f} + 1)/({n.v - 2:.0f} + 2): {change(n.before, n.u / n.v)}.",
             Role.UPDATE,
             ("estimate", "rewards", "trials"),
+            numbers=("before", "u", "v"),
         ),
-        CARRY: Phase(4, lambda n: f"The larger estimates rise to the root: {n.a:.4f}.", Role.CARRY, ("estimate",)),
+        CARRY: Phase(
+            4,
+            lambda n: f"The larger estimates rise to the root: {n.largest:.4f}.",
+            Role.CARRY,
+            ("estimate",),
+            numbers=("largest",),
+        ),
         PURSUE: Phase(
-            6,
-            lambda n: _say_pursuit(n, gain),
-            Role.PURSUE,
-            PROBABILITIES,
+            6, lambda n: _say_pursuit(n, gain), Role.PURSUE, PROBABILITIES, numbers=("before", "after", "estimate")
         ),
         INACTION: Phase(5, lambda n: "Penalised, so no probability changes."),
-        TEST: Phase(7, _say_test),
+        TEST: Phase(7, _say_test, numbers=("probability", "threshold", "has_converged")),
     }
