@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simulation.core.errors import InputError
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.engine import linking
 from simulation.engine.batch import run_batch
@@ -37,7 +37,7 @@ def _experiment(scenario: Scenario) -> None:
 
 
 PURPOSES = {
-    "window": Purpose((play, read_nodes), lambda scenario: Camera(Session(scenario)).take()),
+    "window": Purpose((play, read_nodes), lambda scenario: FrameMaker(Session(scenario)).take()),
     "experiments": Purpose((run_batch, branch_out), _experiment),
 }
 

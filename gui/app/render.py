@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gui.app.application import application
 from gui.export.films import WRITERS as FILMS
-from gui.export.order import Order, parse_size
+from gui.export.job import ExportJob, parse_size
 from gui.theme.look import THEMES, Look
 from simulation.commands import interrupts
 from simulation.commands.progress import remark, work_through
@@ -24,6 +24,6 @@ def command(arguments: Namespace) -> None:
     size = parse_size(arguments.size or ("960x540" if path.suffix.lower() in FILMS else "1600x900"))
     look = Look(THEMES[arguments.theme], SCALE.check(arguments.scale), arguments.hide_truth)
     speed = None if arguments.speed is None else SPEED.check(arguments.speed)
-    order = Order(recording, path, arguments.part, size, look, AFTER.check(arguments.after), speed, step=step)
+    order = ExportJob(recording, path, arguments.part, size, look, AFTER.check(arguments.after), speed, step=step)
     application()
-    remark(work_through(order.carry_out()))
+    remark(work_through(order.run()))

@@ -128,10 +128,10 @@ class Debugging(QObject):
         self.select(lane, node)
         scenario, menu = self.simulator.frame.lanes[lane].scenario, QMenu(self.bench)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for kind in (kind for kind in possible_kinds(scenario) if "{node}" in KINDS[kind].label):
+        for kind in (kind for kind in possible_kinds(scenario) if KINDS[kind].takes_node):
             wanted = Breakpoint(kind, node)
             text = wanted.describe(scenario)
-            if "{value}" in KINDS[kind].label:
+            if KINDS[kind].takes_value:
                 widgets.add_item(menu, f"Break on {text.removesuffix(' 0')}…", self._ask_value, kind, node)
                 continue
             widgets.add_item(menu, f"Go back to {text}", self.search, -1, wanted)

@@ -13,7 +13,7 @@ from gui.controls.commands import Commands
 from gui.controls.document import Document
 from gui.export.clipboard import copy_picture
 from gui.export.dialog import FORMAT_NAMES, ExportDialog, part_names
-from gui.export.order import Order
+from gui.export.job import ExportJob
 from gui.export.stills import to_image
 from gui.panels.workbench import Workbench
 from gui.widgets.banner import NEWS, TROUBLE
@@ -60,11 +60,11 @@ class Exporting(QObject):
     def _note_warning(self, warning: str) -> None:
         self._warning_on_opening = warning
 
-    def present_view(self, path: Path = Path(), part: str = "view") -> Order:
+    def present_view(self, path: Path = Path(), part: str = "view") -> ExportJob:
         stage = self.bench.stage
-        framings = [view.framing for view in stage.views] if not stage.view.follows else []
+        viewports = [view.viewport for view in stage.views] if not stage.view.follows else []
         look, whole_run = stage.look, self.bench.plots.plots[0].whole_run
-        return Order(
+        return ExportJob(
             self.document.recording,
             path,
             part,
@@ -73,7 +73,7 @@ class Exporting(QObject):
             0,
             self.document.speed,
             DENSITY,
-            framings,
+            viewports,
             whole_run,
         )
 
@@ -91,14 +91,14 @@ class Exporting(QObject):
             return
         dialog = ExportDialog(self.bench, self.present_view())
         if dialog.exec():
-            order, suffix = dialog.order, dialog.order.path.suffix
-            if path := ask_where_to_save(self.bench, "Export", str(order.path), f"{FORMAT_NAMES[suffix]} (*{suffix})"):
-                self.start(replace(order, path=path))
+            job, suffix = dialog.job, dialog.job.path.suffix
+            if path := ask_where_to_save(self.bench, "Export", str(job.path), f"{FORMAT_NAMES[suffix]} (*{suffix})"):
+                self.start(replace(job, path=path))
         dialog.deleteLater()
 
-    def start(self, order: Order) -> None:
+    def start(self, job: ExportJob) -> None:
         self.cancel()
-        self._work, self._name = order.carry_out(), order.path.name
+        self._work, self._name = job.run(), job.path.name
         self._warning = self._warning_on_opening
         self._progress.setValue(0)
         self._timer.start()
@@ -139,8 +139,8 @@ class Exporting(QObject):
         """Made from the frame on screen, so that it is on the clipboard at once."""
         stage = self.bench.stage
         sizes = {"view": stage.size() + QSize(0, round(stage.height() * 0.4)), "tree": stage.size()}
-        order = replace(self.present_view(part=part), size=sizes.get(part, QSize(720, 405)))
-        with order.figure([view.framing for view in stage.views]) as figure:
+        job = replace(self.present_view(part=part), size=sizes.get(part, QSize(720, 405)))
+        with job.figure([view.viewport for view in stage.views]) as figure:
             return to_image(figure, frame, density=DENSITY)
 
     def _fill_copy_menu(self) -> None:

@@ -16,12 +16,12 @@ from gui.experiments.runner import Job, Runner
 from gui.plots.series import thinned
 from gui.plots.themed import SAMPLES, ThemedPlot
 from gui.stage.canvas import Canvas
-from gui.stage.painting import Framing, draw_stage
+from gui.stage.painting import Viewport, draw_stage
 from gui.stage.scene import Scene
 from gui.theme.look import LANE_STYLES, Look, color
 from simulation import Ensemble, Lab, Scenario, exact
 from simulation.core.tree import with_subtrees
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
 from simulation.experiments.ensemble import RUNS, Curve
@@ -47,10 +47,14 @@ class _OccupancyView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), color(self.look.theme.paper))
             if self.snapshot:
-                framing, canvas, rect = Framing(), Canvas(painter, self.look), QRectF(self.rect()).adjusted(0, 22, 0, 0)
-                framing.follow(self.snapshot, rect, self.look.scale)
-                framing.lens.ease(math.inf)
-                draw_stage(canvas, Scene(self.snapshot, framing.layout(self.snapshot, rect, self.look.scale)))
+                viewport, canvas, rect = (
+                    Viewport(),
+                    Canvas(painter, self.look),
+                    QRectF(self.rect()).adjusted(0, 22, 0, 0),
+                )
+                viewport.follow(self.snapshot, rect, self.look.scale)
+                viewport.lens.ease(math.inf)
+                draw_stage(canvas, Scene(self.snapshot, viewport.layout(self.snapshot, rect, self.look.scale)))
                 title = "Exact share of time at each node in the long run; the ring marks the largest"
                 canvas.text(10, 12, title, self.look.theme.ink, 11, 0, True)
 
@@ -65,7 +69,7 @@ def _solve(scenario: Scenario) -> Result:
     at_the_limit = f"after {limit} the mean estimate is exactly {found.estimate_mean:.9f}"
     text = f"{scenario.learner.title}: {at_the_limit}. {ends} {found.estimate_limit:.9f}"
     readings = {"value": found.occupancy[1:], "weight": with_subtrees(found.occupancy)[1:]}
-    start = Camera(Session(scenario)).take().lane
+    start = FrameMaker(Session(scenario)).take().lane
     ids, busiest = np.arange(1, len(found.occupancy)), int(found.occupancy.argmax())
     picture = replace(start, ids=ids, readings=readings, node=busiest, estimate=found.estimate_limit, moves={})
     return Result(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 from gui import widgets
 from gui.export.figure import parts_of
 from gui.export.films import WRITERS as FILMS
-from gui.export.order import RANGES, Order, parse_size
+from gui.export.job import RANGES, ExportJob, parse_size
 from gui.plots.series import KINDS
 from gui.widgets.fields import Form
 from simulation import InputError
@@ -31,22 +31,22 @@ FIELDS = (
 )
 
 
-def part_names(order: Order) -> dict[str, str]:
+def part_names(job: ExportJob) -> dict[str, str]:
     named = {"view": "The whole view", "tree": "The tree"}
-    return {part: named.get(part) or f"Plot: {KINDS[part].title}" for part in parts_of(order.recording.scenario)}
+    return {part: named.get(part) or f"Plot: {KINDS[part].title}" for part in parts_of(job.recording.scenario)}
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, order: Order) -> None:
-        """`order` describes the view as it stands, and is filled in on accepting."""
+    def __init__(self, parent: QWidget, job: ExportJob) -> None:
+        """`job` describes the view as it stands, and is filled in on accepting."""
         super().__init__(parent)
         self.setWindowTitle("Export")
-        self.order = order
-        now, speed = order.recording.at, min(order.speed or 1, 1e9)
+        self.job = job
+        now, speed = job.recording.at, min(job.speed or 1, 1e9)
         start = max(now - round(10 * speed), 0)
         self.format, self.part = (
             widgets.combo("Format", FORMAT_NAMES),
-            widgets.combo("What to export", part_names(order)),
+            widgets.combo("What to export", part_names(job)),
         )
         self.form = Form(FIELDS, {"from": start, "to": now or round(10 * speed), "speed": speed})
         self.error = widgets.label(role="error")
@@ -75,8 +75,8 @@ class ExportDialog(QDialog):
             self.form.blame(error.field)
             return
         path, part = Path(f"treewalk{suffix}"), self.part.currentData()
-        self.order = replace(
-            self.order,
+        self.job = replace(
+            self.job,
             path=path,
             part=part,
             size=size,

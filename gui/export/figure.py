@@ -11,13 +11,13 @@ from PySide6.QtGui import QPainter
 from gui.plots.run_plot import RunPlot
 from gui.stage import legend, panes
 from gui.stage.canvas import LEFT, RIGHT, Canvas
-from gui.stage.painting import Framing, draw_stage, eased
+from gui.stage.painting import Viewport, draw_stage, eased
 from gui.stage.scene import Scene
 from gui.theme.look import Look, color
 from simulation import InputError, Scenario
 from simulation.core.errors import unknown
 from simulation.debugger import narration
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.snapshot import Frame
 
 TITLE_HEIGHT = 34
@@ -32,9 +32,9 @@ class Figure:
     """Close it when done, since its plots are widgets."""
 
     def __init__(
-        self, scenario: Scenario, part: str, size: QSize, look: Look, framings: Sequence[Framing] = ()
+        self, scenario: Scenario, part: str, size: QSize, look: Look, viewports: Sequence[Viewport] = ()
     ) -> None:
-        """With `framings`, the trees keep the zoom and stretch that they have in the window."""
+        """With `viewports`, the trees keep the zoom and stretch that they have in the window."""
         if part not in parts_of(scenario):
             raise unknown("part", part, parts_of(scenario))
         if not (200 <= size.width() <= 8000 and 150 <= size.height() <= 8000):
@@ -42,9 +42,9 @@ class Figure:
         self.scenario, self.size, self.look = scenario, size, look
         self.density = 1
         """Pixels for each unit of `size`, in a PNG."""
-        self._follows = not framings
-        self._framings = [Framing(copy.deepcopy(each.lens)) for each in framings] or [
-            Framing() for _ in scenario.entrants
+        self._follows = not viewports
+        self._viewports = [Viewport(copy.deepcopy(each.lens)) for each in viewports] or [
+            Viewport() for _ in scenario.entrants
         ]
         self._has_title, self._has_stage = part == "view", part in ("view", "tree")
         kinds = {"view": scenario.problem.plots, "tree": ()}.get(part, (part,))
@@ -63,14 +63,14 @@ class Figure:
             plot.hide()
             plot.deleteLater()
 
-    def take(self, camera: Camera, seconds: float = math.inf) -> Frame:
+    def take(self, frame_maker: FrameMaker, seconds: float = math.inf) -> Frame:
         """The session's present frame, with the nodes that this figure shows after `seconds` more of following."""
-        frame = camera.take()
-        for framing, lane, (rect, scale) in zip(self._framings, frame.lanes, self._panes(frame), strict=False):
+        frame = frame_maker.take()
+        for viewport, lane, (rect, scale) in zip(self._viewports, frame.lanes, self._panes(frame), strict=False):
             if self._follows:
-                framing.follow(lane, rect, scale)
-                framing.lens.ease(seconds)
-        return camera.take([scene.layout.ids for scene in self._scenes(frame, 1)])
+                viewport.follow(lane, rect, scale)
+                viewport.lens.ease(seconds)
+        return frame_maker.take([scene.layout.ids for scene in self._scenes(frame, 1)])
 
     def _stage_and_legend(self, frame: Frame) -> tuple[QRectF, QRectF]:
         width, bottom = self.size.width(), self.size.height() - self._plot_height
@@ -84,8 +84,8 @@ class Figure:
         return [(panes.below_header(rect, frame, scale), scale) for rect, scale in zip(rects, scales, strict=True)]
 
     def _scenes(self, frame: Frame, progress: float) -> list[Scene]:
-        parts = zip(self._framings, frame.lanes, self._panes(frame), strict=False)
-        return [Scene(lane, framing.layout(lane, *pane), eased(progress)) for framing, lane, pane in parts]
+        parts = zip(self._viewports, frame.lanes, self._panes(frame), strict=False)
+        return [Scene(lane, viewport.layout(lane, *pane), eased(progress)) for viewport, lane, pane in parts]
 
     def paint(self, painter: QPainter, frame: Frame, progress: float = 1.0) -> None:
         painter.fillRect(0, 0, self.size.width(), self.size.height(), color(self.look.theme.paper))

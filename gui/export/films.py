@@ -16,7 +16,7 @@ from gui.export.stills import to_image
 from gui.theme.look import Theme, blend
 from simulation import InputError
 from simulation.core.work import Work
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
 from simulation.files.disk import replacing
@@ -47,14 +47,14 @@ def frame_count(figure: Figure, path: Path, ticks: int, speed: float) -> int:
 
 def write_film(figure: Figure, session: Session, path: Path, end: int, frames: int) -> Work[None]:
     """From the session's present moment to `end`."""
-    start = Recording.of(Camera(session).take()).as_document()
+    start = Recording.of(FrameMaker(session).take()).as_document()
     with provenance_of(path) as provenance, replacing(path) as scratch:
         source = provenance.embed_as_toml(start) + f"# The film runs from there to {end}.\n"
         yield from WRITERS[path.suffix.lower()](_pictures(figure, session, end, frames), figure, scratch, source)
 
 
 def _pictures(figure: Figure, session: Session, end: int, frames: int) -> Pictures:
-    camera, start = Camera(session), session.now
+    frame_maker, start = FrameMaker(session), session.now
     per_frame = (end - start) / max(frames - 1, 1)
     for plot in figure.plots:
         plot.least_span = end
@@ -63,7 +63,7 @@ def _pictures(figure: Figure, session: Session, end: int, frames: int) -> Pictur
         for _ in session.seek(math.ceil(moment - 1e-9)):
             yield index / frames, None
         progress = 1.0 if per_frame > 0.5 or session.scenario.is_race else min((moment - session.now + 1) / 0.8, 1)
-        frame = figure.take(camera, 1 / FRAMES_A_SECOND if index else math.inf)
+        frame = figure.take(frame_maker, 1 / FRAMES_A_SECOND if index else math.inf)
         image = to_image(figure, frame, progress).convertToFormat(QImage.Format.Format_RGB888)
         lines = np.array(image.constBits()).reshape(image.height(), image.bytesPerLine())
         yield index / frames, lines[:, : 3 * image.width()].reshape(image.height(), image.width(), 3)

@@ -72,14 +72,14 @@ class BreakpointsPanel(QWidget):
 
     def _kind_chosen(self) -> None:
         kind = self.kind.currentData()
-        self.value.setVisible(bool(kind) and "{value}" in KINDS[kind].label)
+        self.value.setVisible(bool(kind) and KINDS[kind].takes_value)
         self.value.setPlaceholderText("step number" if kind == "step" else "probability, such as 0.9")
 
     def _add(self) -> None:
         if not self._frame:
             return
         kind = self.kind.currentData()
-        needs_node, needs_value = "{node}" in KINDS[kind].label, "{value}" in KINDS[kind].label
+        needs_node, needs_value = KINDS[kind].takes_node, KINDS[kind].takes_value
         value = typed_number(self.value.text(), STEP if kind == "step" else PROBABILITY) if needs_value else 0
         try:
             if needs_node and not self.node:

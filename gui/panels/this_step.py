@@ -49,7 +49,7 @@ class ThisStep(QLabel):
         table, decision = lane.scenario.learner.table, lane.last(Role.TABLE)
         if not table:
             return ""
-        return self._heading("Decision table") + self._rows(list(table), int(decision.a) if decision else None, set())
+        return self._heading("Decision table") + self._rows(list(table), decision.row if decision else None, set())
 
     def _story(self, lane: Snapshot) -> str:
         if not lane.step:

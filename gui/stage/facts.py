@@ -9,7 +9,9 @@ from simulation.learners.declaration import Learner
 
 
 def value_name(learner: Learner) -> str:
-    return learner.probability_label if learner.probability else "share of time"
+    if not learner.probability:
+        return "share of time"
+    return learner.probability_label or "chance of being tried"
 
 
 def node_title(snapshot: Snapshot, node: int) -> str:

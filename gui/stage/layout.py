@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from gui.stage.lens import Lens
+from gui.stage.zoom import Zoom
 from simulation.core.tree import ROOT, Floats, Ids, level, levels, point_in, points_in
 
 LEAST_SPACING = 9.0
@@ -32,7 +32,7 @@ def least_share(width: float, scale: float) -> float:
 class Layout:
     """A node stands above the midpoint of its interval, so the tree lines up with the strip under it."""
 
-    def __init__(self, rect: QRectF, problem: str, depth: int, lens: Lens, scale: float) -> None:
+    def __init__(self, rect: QRectF, problem: str, depth: int, lens: Zoom, scale: float) -> None:
         self.rect, self.depth, self.lens, self.scale = rect, depth, lens, scale
         self.area = area = tree_area(rect, problem, scale)
         self.left, self.width = area.left(), area.width()

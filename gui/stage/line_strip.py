@@ -82,15 +82,17 @@ def _draw_answers(canvas: Canvas, scene: Scene, y: float) -> None:
     by_point: dict[float, list[Note]] = defaultdict(list)
     for note in scene.snapshot.shown:
         if note.kind == ANSWER:
-            by_point[note.a].append(note)
+            by_point[note.question].append(note)
     free_from = -np.inf
     for point, votes in sorted(by_point.items()):
         x = layout.x_of(point)
         if not layout.left - 1 <= x <= layout.area.right() + 1:
             continue
-        right = 2 * sum(vote.b for vote in votes) > len(votes)
-        is_lie = 2 * sum(vote.c for vote in votes) > len(votes) and not canvas.look.hide_truth
-        text = letter(right) + (f" {sum(vote.b == right for vote in votes)}" if len(votes) > 1 else " lie" * is_lie)
+        right = 2 * sum(vote.answer for vote in votes) > len(votes)
+        is_lie = 2 * sum(vote.is_lie for vote in votes) > len(votes) and not canvas.look.hide_truth
+        text = letter(right) + (
+            f" {sum(vote.answer == right for vote in votes)}" if len(votes) > 1 else " lie" * is_lie
+        )
         # Points too close to tell apart are nudged, and tied to their place.
         half = max(canvas.width_of(text, 10, True) / 2 + scale, 7 * scale)
         shown = max(x, free_from + half)

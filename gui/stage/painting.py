@@ -5,9 +5,9 @@ from PySide6.QtCore import QRectF
 from gui.stage import action_strip, line_strip, pointers, pursuit_marks, skeleton, walker_marks
 from gui.stage.canvas import Canvas
 from gui.stage.layout import Layout, least_share, tree_area
-from gui.stage.lens import Lens
 from gui.stage.scene import Scene
 from gui.stage.walker_marks import TRAIL
+from gui.stage.zoom import Zoom
 from simulation.core.tree import ROOT, contains, point_in
 from simulation.debugger.snapshot import Snapshot
 
@@ -39,11 +39,11 @@ def draw_stage(canvas: Canvas, scene: Scene) -> None:
     painter.setClipping(False)
 
 
-class Framing:
+class Viewport:
     """Keeps a lens on one learner, and the layout that goes with it."""
 
-    def __init__(self, lens: Lens | None = None) -> None:
-        self.lens = lens or Lens()
+    def __init__(self, lens: Zoom | None = None) -> None:
+        self.lens = lens or Zoom()
         self._layout: tuple[object, Layout] | None = None
 
     def follow(self, snapshot: Snapshot, rect: QRectF, scale: float, node: int = 0) -> None:

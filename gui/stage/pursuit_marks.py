@@ -59,7 +59,7 @@ def draw_over(canvas: Canvas, scene: Scene) -> None:
         centre, radius = layout.place(scene.sampled), max(layout.radius(scene.sampled), 3 * scale)
         canvas.disc(centre, radius + 1.5 * scale, None, theme.active, 3)
         if answer := snapshot.last(None):
-            canvas.outcome(QPointF(centre.x(), layout.area.bottom() + 6 * scale), bool(answer.b))
+            canvas.outcome(QPointF(centre.x(), layout.area.bottom() + 6 * scale), bool(answer.answer))
     if snapshot.phase is not None and snapshot.shown:
         current = snapshot.shown[-1]
         touched = {Role.UPDATE: [current.node], Role.CARRY: path_to(current.node)}.get(snapshot.role(current), [])  # type: ignore[arg-type]

@@ -50,7 +50,7 @@ class Scene:
     def sampled(self) -> int:
         """Actions: how far down the sampled path has come, or 0."""
         if answer := self.snapshot.last(None):
-            return (1 << self.layout.depth) + int(answer.a)
+            return (1 << self.layout.depth) + int(answer.question)
         sample = self.snapshot.last(Role.SAMPLE)
         return sample.node if sample else 0
 

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QWidget
 from gui.stage import action_strip, line_strip, panes, pointers
 from gui.stage.canvas import Canvas
 from gui.stage.facts import node_facts, node_title
-from gui.stage.lens import Lens
-from gui.stage.painting import Framing, draw_stage, eased
+from gui.stage.painting import Viewport, draw_stage, eased
 from gui.stage.scene import Scene
+from gui.stage.zoom import Zoom
 from gui.theme.look import Look, color
 from simulation.core.tree import level, position
 from simulation.debugger.snapshot import Frame
@@ -38,7 +38,7 @@ class TreeView(QWidget):
         self.index, self.look = index, Look()
         self.frame: Frame | None = None
         self.scene: Scene | None = None
-        self.framing = Framing()
+        self.viewport = Viewport()
         self.follows = True
         self.selected = self.lens_on = 0
         self.callout: tuple[int, str] | None = None
@@ -57,7 +57,7 @@ class TreeView(QWidget):
 
     def reset(self) -> None:
         self.frame = self.scene = self.callout = None
-        self.framing, self.choices = Framing(), ()
+        self.viewport, self.choices = Viewport(), ()
         self.selected = self.lens_on = 0
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
@@ -73,9 +73,9 @@ class TreeView(QWidget):
 
     def fit(self) -> None:
         if self.follows:
-            self.framing.lens.zoom, self.framing.lens.offset = 1.0, 0.0
+            self.viewport.lens.zoom, self.viewport.lens.offset = 1.0, 0.0
         else:
-            self.framing.lens = Lens()
+            self.viewport.lens = Zoom()
         self.update()
 
     def zoom(self, factor: float, x: float | None = None) -> None:
@@ -83,7 +83,7 @@ class TreeView(QWidget):
             layout = self.scene.layout
             x = layout.place(self.selected or self.scene.snapshot.node or 1).x() if x is None else x
             most = WIDEST_LEAF * 2**layout.depth / layout.width
-            self.framing.lens.zoom_at((x - layout.left) / layout.width, factor, most)
+            self.viewport.lens.zoom_at((x - layout.left) / layout.width, factor, most)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -96,11 +96,11 @@ class TreeView(QWidget):
     def _paint(self, painter: QPainter, frame: Frame) -> None:
         pane, now, snapshot = QRectF(self.rect()), time.perf_counter(), frame.lanes[self.index]
         look = replace(self.look, scale=panes.pane_scale(pane, self.look.scale))
-        rect, lens = panes.below_header(pane, frame, look.scale), self.framing.lens
+        rect, lens = panes.below_header(pane, frame, look.scale), self.viewport.lens
         if self.follows and not self._held:
-            self.framing.follow(snapshot, rect, look.scale, self.lens_on)
+            self.viewport.follow(snapshot, rect, look.scale, self.lens_on)
             lens.ease(min(now - self._painted_at, 0.03) if look.motion and self.scene else math.inf)
-        layout = self.framing.layout(snapshot, rect, look.scale)
+        layout = self.viewport.layout(snapshot, rect, look.scale)
         start, length = self._animation
         elapsed = min((now - start) / length, 1) if length else 1
         old = self.scene
@@ -154,7 +154,7 @@ class TreeView(QWidget):
     def _drag(self, origin: QPointF, point: QPointF) -> None:
         if not self.scene:
             return
-        layout, lens = self.scene.layout, self.framing.lens
+        layout, lens = self.scene.layout, self.viewport.lens
         if self._held and self._held[0] == "target":
             # No more digits than a pixel can tell apart.
             pixel = max(abs(layout.point_at(point.x() + 1) - layout.point_at(point.x() - 1)), 1e-9)
@@ -183,7 +183,7 @@ class TreeView(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0025 ** event.angleDelta().y(), event.position().x())
-        if self.framing.lens.zoom > 1:
+        if self.viewport.lens.zoom > 1:
             self.steered.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -11,7 +11,7 @@ from gui.thread.compiler import Compiler
 from gui.thread.stuck import STUCK_SECONDS, abandon
 from gui.thread.worker import Task, Worker
 from simulation.core.tree import Ids
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Frame
@@ -33,7 +33,7 @@ def _preview(recording: Recording) -> Frame | None:
         or scenario.learner.visits_every_action
     ):
         return None
-    return Camera(Session(scenario, compiled=False)).take([np.arange(1, 128)])
+    return FrameMaker(Session(scenario, compiled=False)).take([np.arange(1, 128)])
 
 
 class Simulator(QObject):
@@ -63,12 +63,12 @@ class Simulator(QObject):
         self._watchdog = QTimer(self, interval=500)
         self._watchdog.timeout.connect(self._check_progress)
         self.crashed.connect(self._stopped)
-        self._hire()
+        self._start_worker()
 
-    def _hire(self) -> None:
+    def _start_worker(self) -> None:
         self._thread, self.worker = QThread(self), Worker()
         self.worker.moveToThread(self._thread)
-        self._commanded.connect(self.worker.obey)
+        self._commanded.connect(self.worker.execute)
         self.worker.framed.connect(self._receive)
         self.worker.halted.connect(self._pass_halt)
         self.worker.progressed.connect(self.progressed)
@@ -81,11 +81,11 @@ class Simulator(QObject):
             self.crashed.emit("A step of your learner does not end. Is there an endless loop?", "")
 
     def _abandon(self) -> None:
-        self._commanded.disconnect(self.worker.obey)
+        self._commanded.disconnect(self.worker.execute)
         self.worker.blockSignals(True)
         self.progressed.emit("", 1.0)
         abandon(self._thread, self.worker)
-        self._hire()
+        self._start_worker()
 
     def open(self, recording: Recording) -> None:
         self._thread.start()
@@ -119,7 +119,7 @@ class Simulator(QObject):
         """1 forwards, -1 backwards, 0 to pause."""
         self._set_direction(direction)
         self._orders = orders = self._orders + 1
-        self._send(lambda worker: worker.obey_order(direction, orders))
+        self._send(lambda worker: worker.set_direction(direction, orders))
 
     def set_speed(self, speed: float) -> None:
         self._send(lambda worker: setattr(worker, "speed", speed))

@@ -15,7 +15,7 @@ from gui.widgets.failures import explain
 from simulation import InputError
 from simulation.core.errors import RuleError
 from simulation.core.tree import Ids
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
 
@@ -55,7 +55,7 @@ class Worker(QObject):
         self.orders = 0
         """How many times the window has said to play or pause."""
         self.busy_since = math.inf
-        self._camera: Camera | None = None
+        self._frame_maker: FrameMaker | None = None
         self._serial = 0
         self._tasks: deque[Task] = deque()
         self._direction = 0
@@ -71,23 +71,23 @@ class Worker(QObject):
         self._timer.timeout.connect(self._tick)
 
     @Slot(object)
-    def obey(self, command: Callable[["Worker"], None]) -> None:
+    def execute(self, command: Callable[["Worker"], None]) -> None:
         self._guarded(lambda: command(self))
         self._arm()
 
     def close(self) -> None:
-        self._camera, self._direction, self._halt, self.orders = None, 0, None, 0
+        self._frame_maker, self._direction, self._halt, self.orders = None, 0, None, 0
         self._drop_tasks()
         self._results.clear()
         self._timer.stop()
 
     def open(self, serial: int, recording: Recording, then: Callable[[str], None]) -> None:
         self.close()
-        self._serial, self._camera, self._is_stale = serial, Camera(recording.session()), True
+        self._serial, self._frame_maker, self._is_stale = serial, FrameMaker(recording.session()), True
         self.add(Task(recording.resume, "Replaying", then))
 
     def add(self, task: Task) -> None:
-        if not self._camera:
+        if not self._frame_maker:
             return
         if task.pauses:
             self._direction = 0
@@ -109,7 +109,7 @@ class Worker(QObject):
         if task.work is not None:
             self.progressed.emit("", 1.0)
 
-    def obey_order(self, direction: int, orders: int) -> None:
+    def set_direction(self, direction: int, orders: int) -> None:
         self.orders = orders
         self._set_going(direction)
 
@@ -123,7 +123,7 @@ class Worker(QObject):
         self.wanted, self.with_before, self._is_stale = wanted, with_before, True
 
     def _arm(self) -> None:
-        if not self._camera:
+        if not self._frame_maker:
             return
         if self._tasks or (self._direction and self._is_behind()):
             self._timer.start(0)
@@ -132,8 +132,8 @@ class Worker(QObject):
             self._timer.start(max(math.floor(1000 * (last + FRAME_SECONDS - time.perf_counter())), 0))
 
     def _is_behind(self) -> bool:
-        assert self._camera
-        return self._direction > 0 and self.speed >= self._camera.session.rate
+        assert self._frame_maker
+        return self._direction > 0 and self.speed >= self._frame_maker.session.rate
 
     def _tick(self) -> None:
         self.busy_since = time.monotonic()
@@ -156,16 +156,16 @@ class Worker(QObject):
             self.crashed.emit(explain(error), traceback.format_exc())
 
     def _work(self) -> None:
-        if not self._camera:
+        if not self._frame_maker:
             return
-        session, began = self._camera.session, time.perf_counter()
+        session, began = self._frame_maker.session, time.perf_counter()
         if self._tasks:
             if not self._continue(self._tasks[0], session):
                 return
         elif self._direction:
             self._play(session)
         if self._is_stale and self.drawn.is_set():
-            frame = self._camera.take(self.wanted, with_before=self.with_before)
+            frame = self._frame_maker.take(self.wanted, with_before=self.with_before)
             self._is_stale, self._framed_at = False, began
             self.drawn.clear()
             results, self._results = self._results, []

@@ -21,6 +21,14 @@ class Kind(NamedTuple):
     watch: int | None = None
     problem: str = ""
 
+    @property
+    def takes_node(self) -> bool:
+        return self.watch not in (None, watches.AT_STEP)
+
+    @property
+    def takes_value(self) -> bool:
+        return self.watch in (watches.VALUE_CROSSES, watches.BRANCH_CROSSES, watches.AT_STEP)
+
 
 KINDS = {
     "jump": Kind("a jump", events.JUMP),
@@ -93,7 +101,7 @@ class Alarm(NamedTuple):
                 rows.append((kind.watch, int(each.value) if each.kind == "step" else each.node, each.value, 0, 0))
         return cls(stop_on, np.array(rows, watches.WATCH), armed)
 
-    def culprits(self, hit: int) -> list[Breakpoint]:
+    def triggered(self, hit: int) -> list[Breakpoint]:
         """The breakpoints behind the events that have just stopped the loop."""
         fired = iter(self.watches["fired"])
         return [

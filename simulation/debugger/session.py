@@ -156,7 +156,7 @@ class Session:
         return all(lane.converged_at and lane.converged_at <= lane.clock for lane in self.lanes)
 
     def _broke_on(self, alarm: Alarm, hit: int) -> Halt:
-        names = " and ".join(each.describe(self.lane.scenario) for each in alarm.culprits(hit))
+        names = " and ".join(each.describe(self.lane.scenario) for each in alarm.triggered(hit))
         return Halt(Reason.BREAKPOINT, f"Stopped at step {self.lane.run.step:,}, on {names}.")
 
     def step(self, direction: int) -> Work[None]:

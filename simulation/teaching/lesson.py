@@ -172,7 +172,7 @@ def _parse_until(given: object, start: int, scenario: Scenario) -> tuple[int | B
         raise InputError(
             f"until: this run can wait for {', '.join(possible_kinds(scenario))}, but not {event['on']}.", "until"
         )
-    node = _parse_node(table.get("node"), scenario, "until.node") if "{node}" in KINDS[event["on"]].label else ROOT
+    node = _parse_node(table.get("node"), scenario, "until.node") if KINDS[event["on"]].takes_node else ROOT
     return Breakpoint(event["on"], node, event["value"]).check(scenario), event["times"], event["alone"]
 
 

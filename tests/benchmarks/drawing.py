@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from gui.app.application import application
 from gui.stage.canvas import Canvas
-from gui.stage.painting import Framing, draw_stage
+from gui.stage.painting import Viewport, draw_stage
 from gui.stage.scene import Scene
 from gui.theme.look import Look
 from simulation.core.tree import levels, points_in
 from simulation.core.work import finish
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from tests.benchmarks.timing import endless_actions, row, seconds, switching_line
 
@@ -23,18 +23,18 @@ class OurTree:
     def __init__(self, scenario, start=2000):
         self.session = Session(scenario)
         finish(self.session.seek(start, settle=True))
-        self.camera, self.framing, self.wanted = Camera(self.session), Framing(), ()
+        self.frame_maker, self.viewport, self.wanted = FrameMaker(self.session), Viewport(), ()
         self.image = QImage(SIZE, QImage.Format.Format_RGB32)
         self.snap()
 
     def snap(self):
-        self.lane = self.camera.take(self.wanted).lane
+        self.lane = self.frame_maker.take(self.wanted).lane
 
     def draw(self):
         rect = QRectF(self.image.rect())
-        self.framing.follow(self.lane, rect, 1)
-        self.framing.lens.ease(1 / 60)
-        layout = self.framing.layout(self.lane, rect, 1)
+        self.viewport.follow(self.lane, rect, 1)
+        self.viewport.lens.ease(1 / 60)
+        layout = self.viewport.layout(self.lane, rect, 1)
         self.wanted = (layout.ids,)
         self.image.fill(0xFFFFFF)
         with QPainter(self.image) as painter:

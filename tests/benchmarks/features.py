@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QSize
 
-from gui.export.order import Order
+from gui.export.job import ExportJob
 from gui.theme.look import Look
 from gui.thread.worker import Task
 from simulation import Run, ensemble, exact, load
@@ -146,7 +146,7 @@ class Interfaces:
 
     def export(self, suffix, steps):
         case, path = replace(load("jumps-chase"), stop=Stop(None, None, False)), self.folder / f"out{suffix}"
-        order = Order(Recording(case, steps), path, "view", QSize(960, 540), Look())
+        order = ExportJob(Recording(case, steps), path, "view", QSize(960, 540), Look())
         command = lambda: self.command("render", self.saved(case), "--step", steps, "-o", path, "--size", "960x540")  # noqa: E731
         in_window = lambda: (self.window.exporting.start(order), until(lambda: not self.window.exporting.is_busy))  # noqa: E731
         self.report(f"Export {suffix[1:].upper()}, {steps:,} steps", None, command, in_window)

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from gui.controls.speed import STOPS
-from gui.export.order import FORMATS
+from gui.export.job import FORMATS
 from resources import bundled
 from tests.helpers import FIXTURES
 

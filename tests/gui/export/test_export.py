@@ -21,7 +21,7 @@ from gui.theme.look import LIGHT
 from main import main
 from simulation import Run, load
 from simulation.core.work import finish
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from tests.gui.driver import count_colour
 from tests.helpers import on_actions
@@ -105,7 +105,7 @@ def test_the_window_exports_what_its_dialog_says(ui, tmp_path):
     assert "1600x900" in dialog.error.text()
     dialog.form.fields["size"].setText("640x360")
     dialog.accept()
-    exporting.start(replace(dialog.order, path=tmp_path / "a.png"))
+    exporting.start(replace(dialog.job, path=tmp_path / "a.png"))
     ui.wait(lambda: "Exported" in ui.banner.title.text())
     assert QImage(str(tmp_path / "a.png")).width() == 1280
     ui.press("Ctrl+C")
@@ -131,7 +131,7 @@ DIFFERS = "does not replay as it was saved"
 @pytest.fixture
 def saved_and_edited(tmp_path):
     session, _ = finish(Recording(load("jumps-chase"), 60).session_at())
-    text = Recording.of(Camera(session).take()).as_text()
+    text = Recording.of(FrameMaker(session).take()).as_text()
     (tmp_path / "saved.toml").write_text(text, encoding="utf-8")
     (tmp_path / "edited.toml").write_text(text.replace("seed = 1", "seed = 2"), encoding="utf-8")
     return tmp_path / "saved.toml", tmp_path / "edited.toml"

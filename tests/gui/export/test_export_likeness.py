@@ -71,7 +71,7 @@ def exported(ui, path):
     order = replace(ui.window.exporting.present_view(path), size=SIZE, density=1)
     if path.suffix == ".gif":
         order = replace(order, start=STEP, step=STEP + 1, speed=25)
-    finish(order.carry_out())
+    finish(order.run())
     return READERS[path.suffix](path)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from simulation import InputError, Run, exact, sweep
 from simulation.core.work import finish
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording, load_recording
 from simulation.debugger.replay import Replay
 from simulation.debugger.session import Session
@@ -64,7 +64,7 @@ def test_a_dragged_target_drifts_on_from_there_and_the_recording_holds_that(tmp_
     finish(session.seek(50))
     finish(session.intervene("target", 0.1))
     finish(session.seek(60))
-    frame = Camera(session).take()
+    frame = FrameMaker(session).take()
     assert 0 < abs(frame.lane.truth.target - 0.1) < 0.03
     Recording.of(frame).save(tmp_path / "a.toml")
     again = load_recording(tmp_path / "a.toml")

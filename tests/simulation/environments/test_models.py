@@ -12,7 +12,7 @@ from simulation.core.generator import uniform
 from simulation.core.parameters import Parameter
 from simulation.core.rules import rule
 from simulation.core.work import finish
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.environments import MODELS
 from simulation.environments.declaration import TARGET
@@ -58,7 +58,7 @@ def test_noise_that_depends_on_the_point_reaches_runs_moves_and_exact_answers(de
     slope = Parameter("slope", "Slope", 2.0, "", high=100)
     declare(STEADY_LINE, parameters=(slope,), chance=noisy_near_the_target)
     case = scenario({"model": "mine", "target": 0.3}, "spl", {"steps": 4000}, depth=4)
-    assert Camera(Session(case)).take().lane.moves == pytest.approx({23: 0.9, 25: 0.1})
+    assert FrameMaker(Session(case)).take().lane.moves == pytest.approx({23: 0.9, 25: 0.1})
     assert lab.ensemble(case, 200).summary()["error_mean"] == pytest.approx(exact(case).error_limit, rel=0.02)
     assert Scenario.parse(case.as_document()).is_same_case(case)
 
@@ -82,7 +82,7 @@ def test_rewards_that_move_with_state_of_their_own_rewind_and_are_judged(declare
     session = Session(case)
     for step, best in ((99, 2), (250, 0), (100, 1), (0, 2)):
         finish(session.seek(step))
-        lane = Camera(session).take([np.arange(1, 8)]).lane
+        lane = FrameMaker(session).take([np.arange(1, 8)]).lane
         assert (lane.truth.best_action, lane.recent["switches"][-1]) == (best, step // 100)
         assert lane.at(4 + best)["truth"] == 0.9
         assert lane.recent["measure"][-1] == lane.at(4 + best)["value"]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from simulation import Run
 from simulation.core.generator import GAMMA, mix, uniforms
 from simulation.core.work import finish
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.replay import Replay
 from simulation.debugger.session import Session
 from simulation.debugger.trace import trace
@@ -90,9 +90,9 @@ def test_delta_adds_up_exactly(lab, delta, steps):
 @pytest.mark.parametrize("votes", [1, 3])
 def test_the_chances_shown_for_a_move_are_those_of_the_rule(name, votes):
     session = Session(on_line(name, 0.7, 0.3, depth=4, votes=votes, **({"a": 0.002} if name == "la-hssl" else {})))
-    camera, expected, made = Camera(session), Counter(), Counter()
+    frame_maker, expected, made = FrameMaker(session), Counter(), Counter()
     for _ in range(1200):
-        lane = camera.take().lane
+        lane = frame_maker.take().lane
         finish(session.step(1))
         for goal, chance in lane.moves.items():
             expected[np.sign(goal - lane.node), goal & 1] += chance

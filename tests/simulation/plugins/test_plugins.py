@@ -5,7 +5,7 @@ import pytest
 from resources import bundled
 from simulation import InputError, Run, exact, load, load_plugin
 from simulation.core.work import finish
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording, load_recording
 from simulation.debugger.session import Session
 from simulation.kit import ConformanceError, check_learner
@@ -66,7 +66,7 @@ def test_a_recording_says_when_its_plugin_is_missing_or_changed_and_never_loads_
     user_files.register(user_files.read_plugin(written(tmp_path, EXAMPLE)))
     session = Session(on_line("doubter"))
     finish(session.seek(30))
-    Recording.of(Camera(session).take()).save(tmp_path / "run.toml")
+    Recording.of(FrameMaker(session).take()).save(tmp_path / "run.toml")
     session.scenario.save(tmp_path / "scenario.toml")
     del LEARNERS["doubter"]
     with pytest.raises(InputError, match=r"needs the plugin mine\.py"):

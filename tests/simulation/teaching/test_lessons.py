@@ -12,7 +12,7 @@ from simulation.core.events import JUMP, LIE
 from simulation.core.notes import ANSWER
 from simulation.core.tree import level, position
 from simulation.core.work import finish
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Reason, Session
 from simulation.experiments.chain import Chain
 from simulation.experiments.exact import exact
@@ -35,7 +35,7 @@ class Played:
         while not (halt := session.play(5000)):
             pass
         assert halt.reason is Reason.GOAL
-        self.frame = Camera(session).take([np.arange(1, 64)] * 4)
+        self.frame = FrameMaker(session).take([np.arange(1, 64)] * 4)
         self.now, self.lanes, self.lane = session.now, self.frame.lanes, self.frame.lane
         self.errors = [abs(lane.estimate - lane.truth.target) for lane in self.lanes]
         self.mean_errors = [lane.recent[-1]["error_sum"] / lane.queries for lane in self.lanes]
@@ -271,7 +271,7 @@ def test_a_prediction_is_posed_before_the_decision_and_judged_by_it(case):
     session = Session(case)
     for _ in range(30):
         finish(predict.pose(session))
-        question = Camera(session).take([np.arange(1, 32)]).lane
+        question = FrameMaker(session).take([np.arange(1, 32)]).lane
         assert not any(question.role(note) in predict.DECIDING for note in question.shown)
         outcome = int(session.lane.run.machine.s.node)
         assert predict.judge(question, outcome)[:2] == (True, outcome)

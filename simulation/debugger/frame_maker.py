@@ -35,22 +35,22 @@ class _Pose(NamedTuple):
     spans: list[Span]
 
 
-class Camera:
+class FrameMaker:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._lenses = [_LaneCamera(lane) for lane in session.lanes]
+        self._makers = [_SnapshotMaker(lane) for lane in session.lanes]
 
     def take(self, wanted: Sequence[Ids] = (), *, with_before: bool = False) -> Frame:
         """`wanted` has the nodes that each lane's view shows. The learner's own branch is always added."""
         session = self.session
         lanes = tuple(
-            lens.take(
+            maker.take(
                 wanted[index] if index < len(wanted) else NO_IDS,
                 session.now,
                 session.phase if index == session.focus else None,
                 with_before and index == session.focus,
             )
-            for index, lens in enumerate(self._lenses)
+            for index, maker in enumerate(self._makers)
         )
         return Frame(
             scenario=session.scenario,
@@ -68,7 +68,7 @@ class Camera:
         )
 
 
-class _LaneCamera:
+class _SnapshotMaker:
     def __init__(self, lane: Replay) -> None:
         self.lane = lane
         self._best_below: dict[int, Floats] = {}

@@ -10,12 +10,12 @@ from PySide6.QtCore import QSize
 
 from gui.export import films, stills
 from gui.export.figure import Figure
-from gui.stage.painting import Framing
+from gui.stage.painting import Viewport
 from gui.theme.look import Look
 from simulation import InputError
 from simulation.core.errors import unknown
 from simulation.core.work import Work
-from simulation.debugger.camera import Camera
+from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from simulation.debugger.trace import write_trace
 from simulation.files.disk import require_writable
@@ -31,7 +31,7 @@ def parse_size(text: str) -> QSize:
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportJob:
     recording: Recording
     path: Path
     part: str
@@ -40,12 +40,12 @@ class Order:
     start: int = 0
     speed: float | None = None
     density: int = 1
-    framings: Sequence[Framing] = ()
+    viewports: Sequence[Viewport] = ()
     whole_run: bool = True
     step: int | None = None
     """The moment pictured, or the end of the range. None stands for the recording's own."""
 
-    def carry_out(self) -> Work[str]:
+    def run(self) -> Work[str]:
         """Returns a warning, or ''. Closing the generator cancels it, and leaves any earlier file as it was."""
         suffix = self.path.suffix.lower()
         end = self.recording.at if self.step is None else self.step
@@ -60,8 +60,8 @@ class Order:
             return (yield from self._film(end))
         return (yield from self._still())
 
-    def figure(self, framings: Sequence[Framing] = ()) -> closing[Figure]:
-        figure = Figure(self.recording.scenario, self.part, self.size, self.look, framings)
+    def figure(self, viewports: Sequence[Viewport] = ()) -> closing[Figure]:
+        figure = Figure(self.recording.scenario, self.part, self.size, self.look, viewports)
         figure.density = self.density
         for plot in figure.plots:
             plot.whole_run = self.whole_run
@@ -75,7 +75,7 @@ class Order:
         return warning
 
     def _still(self) -> Work[str]:
-        with self.figure(self.framings) as figure:
+        with self.figure(self.viewports) as figure:
             session, warning = yield from self.recording.session_at(self.step)
-            stills.write_still(figure, figure.take(Camera(session)), self.path)
+            stills.write_still(figure, figure.take(FrameMaker(session)), self.path)
         return warning

@@ -25,7 +25,7 @@ def stretch_around(focus: int, depth: int, least: float) -> Knots:
     return np.append(0, natural.cumsum()), np.append(0, widths.cumsum() / widths.sum())
 
 
-class Lens:
+class Zoom:
     def __init__(self) -> None:
         self.zoom, self.offset = 1.0, 0.0
         self.focus = ROOT
