@@ -179,7 +179,9 @@ class Run:
     def _go(self, until: int, query_limit: int, stop_on: int) -> None:
         plan = self._tape.plan
         plan.detail_from = until - 1
-        plan.step_limit, plan.query_limit, plan.stop_on = NEVER, query_limit, stop_on
+        plan.step_limit = NEVER
+        plan.query_limit = query_limit
+        plan.stop_on = stop_on
         try:
             # In strides, since Ctrl+C is seen only between two compiled calls.
             while self.step < until and self.queries < query_limit:

@@ -260,7 +260,8 @@ def refuse_newer(version: object, known: int) -> None:
 
 def locate(name: str | Path, folder: str = "scenarios") -> Path:
     """A path, or the name of a bundled file."""
-    path, known = Path(name), bundled(folder)
+    path = Path(name)
+    known = bundled(folder)
     if not path.is_file() and str(name) in known:
         return known[str(name)]
     if not path.exists() and not path.suffix and len(path.parts) == 1:

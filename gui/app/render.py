@@ -19,7 +19,8 @@ SCALE = Parameter("--scale", "Scale", 1.0, "Of type and marks.", low=0.5, high=5
 
 @interrupts.held()
 def command(arguments: Namespace) -> None:
-    recording, path = recording_of(arguments), Path(arguments.output)
+    recording = recording_of(arguments)
+    path = Path(arguments.output)
     step = None if arguments.step is None else STEP.check(arguments.step)
     size = parse_size(arguments.size or ("960x540" if path.suffix.lower() in FILMS else "1600x900"))
     look = Look(THEMES[arguments.theme], SCALE.check(arguments.scale), arguments.hide_truth)

@@ -40,8 +40,11 @@ class Window(QMainWindow):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self.settings = settings
-        self.simulator, self.commands = Simulator(self), Commands(self)
-        self.bench, self.start_page, self.setup = Workbench(), StartPage(), SetupPanel()
+        self.simulator = Simulator(self)
+        self.commands = Commands(self)
+        self.bench = Workbench()
+        self.start_page = StartPage()
+        self.setup = SetupPanel()
         self.left = widgets.named(QTabWidget(), "Start and Setup")
         self.pages = QStackedWidget()
         self.pages.addWidget(self.bench)
@@ -138,7 +141,8 @@ class Window(QMainWindow):
             self.setup.load(self.document.scenario)  # or the next edit would bring the declined one with it
 
     def _start(self, recording: Recording) -> None:
-        scenario, speed = recording.scenario, self.transport.speed
+        scenario = recording.scenario
+        speed = self.transport.speed
         self.bench.start(scenario, self.document.ghost)
         self.commands["follow"].setChecked(True)
         if scenario is not self.setup.scenario:

@@ -20,7 +20,8 @@ OUTCOME_MS = 700
 class Answering(QObject):
     def __init__(self, simulator: Simulator, commands: Commands, banner: Banner) -> None:
         super().__init__(banner)
-        self.simulator, self.banner = simulator, banner
+        self.simulator = simulator
+        self.banner = banner
         self.switch = commands.add_switch("Debug", "answering", "Be the environment", self._switched, "E")
         # Each key points to the side on which its button stands. On many keyboards the second is the first unshifted.
         self._answers = (
@@ -61,8 +62,10 @@ class Answering(QObject):
     def _show(self, frame: Frame) -> None:
         if not self.switch.isChecked() or frame.scenario.is_race:
             return
-        lane, stop = frame.lane, ("Stop", self.switch.toggle)
-        problem, question = lane.scenario.problem, _question(frame)
+        lane = frame.lane
+        stop = ("Stop", self.switch.toggle)
+        problem = lane.scenario.problem
+        question = _question(frame)
         if not question:
             said = " ".join(text for _, text in narration.story(lane, self.banner.look.hide_truth)[-2:])
             self.banner.announce("You are the environment.", said, [("Next question", self._pose), stop], speaker=self)

@@ -28,10 +28,15 @@ class Arranging(QObject):
         settings: QSettings,
     ) -> None:
         super().__init__(window)
-        self._window, self.commands, self.bench, self._body, self._toolbar = window, commands, bench, body, toolbar
+        self._window = window
+        self.commands = commands
+        self.bench = bench
+        self._body = body
+        self._toolbar = toolbar
         self._settings = settings
         self._splitters = {"body": body, "across": bench.across, "down": bench.down}
-        self._plot, self._text_size = 0, 1.0
+        self._plot = 0
+        self._text_size = 1.0
         self._before: tuple[Qt.WindowState, dict[str, QByteArray]] | None = None
         commands.separate("Teach")
         self.present = commands.add_switch("Teach", "present", "Present", self._switch_presenting, "F5")
@@ -91,7 +96,8 @@ class Arranging(QObject):
             self._update()
             self.bench.down.setSizes([10_000, round(0.24 * self._window.screen().size().height())])
         elif self._before:
-            (state, sizes), self._before = self._before, None
+            (state, sizes) = self._before
+            self._before = None
             self._update()
             self._window.setWindowState(state)
             for name, splitter in self._splitters.items():

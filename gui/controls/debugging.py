@@ -24,9 +24,13 @@ BOUND = Parameter("value", "Value", None, "The probability to be crossed.")
 class Debugging(QObject):
     def __init__(self, simulator: Simulator, commands: Commands, transport: Transport, bench: Workbench) -> None:
         super().__init__(bench)
-        self.simulator, self.commands, self.transport, self.bench = simulator, commands, transport, bench
+        self.simulator = simulator
+        self.commands = commands
+        self.transport = transport
+        self.bench = bench
         self._declare()
-        stage, side = bench.stage, bench.side
+        stage = bench.stage
+        side = bench.side
         side.what_if.add_buttons(widgets.action_button(commands["undo"]))
         for view in (bench.plots, bench.timeline, side.inspector, side.breakpoints):
             view.picked.connect(transport.seek)
@@ -86,7 +90,8 @@ class Debugging(QObject):
 
     def select(self, lane: int, node: int) -> None:
         for view in self.bench.stage.views:
-            view.selected, view.lens_on = node if view.index == lane else 0, 0
+            view.selected = node if view.index == lane else 0
+            view.lens_on = 0
             view.update()
         side = self.bench.side
         side.select(node)
@@ -126,7 +131,8 @@ class Debugging(QObject):
         if not self.simulator.frame:
             return
         self.select(lane, node)
-        scenario, menu = self.simulator.frame.lanes[lane].scenario, QMenu(self.bench)
+        scenario = self.simulator.frame.lanes[lane].scenario
+        menu = QMenu(self.bench)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for kind in (kind for kind in possible_kinds(scenario) if KINDS[kind].takes_node):
             wanted = Breakpoint(kind, node)

@@ -26,7 +26,10 @@ class Document(QObject):
 
     def __init__(self, window: QWidget, simulator: Simulator, banner: Banner, settings: QSettings) -> None:
         super().__init__(window)
-        self._window, self.simulator, self.banner, self.settings = window, simulator, banner, settings
+        self._window = window
+        self.simulator = simulator
+        self.banner = banner
+        self.settings = settings
         self.path: Path | None = None
         self.ghost: Frame | None = None
         """The run before the last edit, to draw faintly behind this one."""
@@ -39,7 +42,8 @@ class Document(QObject):
 
     def _check_arrival(self, frame: Frame) -> None:
         """After a cancelled replay, Save must not write the start over the moment that the file holds."""
-        was_replaying, self._is_replaying = self._is_replaying, False
+        was_replaying = self._is_replaying
+        self._is_replaying = False
         if was_replaying and self._opened and frame.now != self._opened.at:
             self.path = None
             self.changed.emit()
@@ -65,7 +69,10 @@ class Document(QObject):
     def open(self, recording: Recording, path: Path | None = None) -> bool:
         if not self.may_discard():
             return False
-        self.path, self.ghost, self._is_edited, self._saved_marks = path, None, False, recording.marks
+        self.path = path
+        self.ghost = None
+        self._is_edited = False
+        self._saved_marks = recording.marks
         self._start(recording)
         return True
 
@@ -79,7 +86,8 @@ class Document(QObject):
 
     def restart(self, scenario: Scenario, *, is_edit: bool, at: int = 0, focus: int = 0) -> bool:
         """Start again on a changed scenario. Breakpoints that still make sense stay."""
-        old, frame = self.recording, self.simulator.frame
+        old = self.recording
+        frame = self.simulator.frame
         kinds = {kind for solo in scenario.solos() for kind in possible_kinds(solo)}
         kept = tuple(each for each in old.breakpoints if each.kind in kinds and each.fits(scenario))
         drops_marks = old.interventions or old.bookmarks or kept != old.breakpoints
@@ -122,7 +130,9 @@ class Document(QObject):
         recording = replace(self.recording, scenario=replace(self.scenario, speed=min(self.speed, 1e12)))
         if not self._write((recording if recording.at or any(recording.marks) else recording.scenario).save, path):
             return False
-        self.path, self._is_edited, self._saved_marks = path, False, recording.marks
+        self.path = path
+        self._is_edited = False
+        self._saved_marks = recording.marks
         self.remember(path)
         self.banner.announce(f"Saved {path.name}.")
         return True

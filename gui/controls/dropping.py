@@ -19,7 +19,8 @@ class Dropping(QObject):
 
     def __init__(self, window: QWidget, commands: Commands, opening: Opening, setup: SetupPanel) -> None:
         super().__init__(window)
-        self._opening, self._setup = opening, setup
+        self._opening = opening
+        self._setup = setup
         setup.actions_form.table_offered.connect(self._preview)
         window.setAcceptDrops(True)
         window.installEventFilter(self)

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 class Experimenting(QObject):
     def __init__(self, commands: Commands, document: Document, pages: QStackedWidget) -> None:
         super().__init__(pages)
-        self.document, self._pages, self._look = document, pages, Look()
+        self.document = document
+        self._pages = pages
+        self._look = Look()
         self.page: ExperimentsPage | None = None
         commands.separate("Run")
         self.switch = commands.add_switch("Run", "experiments", "Experiments", self._switched, "X")

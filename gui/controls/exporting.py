@@ -31,7 +31,8 @@ DENSITY = 2
 class Exporting(QObject):
     def __init__(self, commands: Commands, document: Document, bench: Workbench) -> None:
         super().__init__(bench)
-        self.document, self.bench = document, bench
+        self.document = document
+        self.bench = bench
         self._work: Work[str] | None = None
         self._name = ""
         self._warning = ""
@@ -63,7 +64,8 @@ class Exporting(QObject):
     def present_view(self, path: Path = Path(), part: str = "view") -> ExportJob:
         stage = self.bench.stage
         viewports = [view.viewport for view in stage.views] if not stage.view.follows else []
-        look, whole_run = stage.look, self.bench.plots.plots[0].whole_run
+        look = stage.look
+        whole_run = self.bench.plots.plots[0].whole_run
         return ExportJob(
             self.document.recording,
             path,
@@ -91,20 +93,23 @@ class Exporting(QObject):
             return
         dialog = ExportDialog(self.bench, self.present_view())
         if dialog.exec():
-            job, suffix = dialog.job, dialog.job.path.suffix
+            job = dialog.job
+            suffix = dialog.job.path.suffix
             if path := ask_where_to_save(self.bench, "Export", str(job.path), f"{FORMAT_NAMES[suffix]} (*{suffix})"):
                 self.start(replace(job, path=path))
         dialog.deleteLater()
 
     def start(self, job: ExportJob) -> None:
         self.cancel()
-        self._work, self._name = job.run(), job.path.name
+        self._work = job.run()
+        self._name = job.path.name
         self._warning = self._warning_on_opening
         self._progress.setValue(0)
         self._timer.start()
 
     def cancel(self) -> None:
-        work, self._work = self._work, None
+        work = self._work
+        self._work = None
         self._timer.stop()
         self._progress.reset()
         if work:

@@ -16,7 +16,8 @@ LA-HSSL and multilevel jumps: Shahbazi, University of Agder, 2012."""
 
 def add_help(window: QWidget, commands: Commands) -> None:
     def show_keys() -> None:
-        dialog, text = QDialog(window), widgets.named(QTextBrowser(), "Keys")
+        dialog = QDialog(window)
+        text = widgets.named(QTextBrowser(), "Keys")
         dialog.setWindowTitle("Keys")
         text.setHtml(commands.keys_as_html())
         dialog.setLayout(widgets.column(text, margin=12))

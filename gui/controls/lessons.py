@@ -19,7 +19,10 @@ class Lessons(QObject):
 
     def __init__(self, commands: Commands, document: Document, bench: Workbench) -> None:
         super().__init__(bench)
-        self.commands, self.document, self.simulator, self.bench = commands, document, document.simulator, bench
+        self.commands = commands
+        self.document = document
+        self.simulator = document.simulator
+        self.bench = bench
         self.lesson: Lesson | None = None
         self.index = 0
         self._has_arrived = False
@@ -41,7 +44,9 @@ class Lessons(QObject):
         page = lesson.pages[index]
         if not self.document.open(Recording(page.scenario, page.start, focus=page.focus)):
             return False
-        self.lesson, self.index, self._has_arrived = lesson, index, False
+        self.lesson = lesson
+        self.index = index
+        self._has_arrived = False
         self._enable()
         self._tell()
         self.plot_chosen.emit(page.scenario.problem.plots.index(page.plot))
@@ -69,7 +74,8 @@ class Lessons(QObject):
 
     def _tell(self) -> None:
         assert self.lesson
-        page, pages = self.page, len(self.lesson.pages)
+        page = self.page
+        pages = len(self.lesson.pages)
         offers: list[Offer] = [("◀", lambda: self.turn(-1))] if self.index else []
         offers.append(("Again", lambda: self.turn(0)))
         if self.index + 1 < pages:
@@ -83,7 +89,8 @@ class Lessons(QObject):
         # What the page says of its event is true only of the run as it was written.
         has_arrived = frame.now == frame.goal and not frame.interventions and frame.lane.is_whole
         if has_arrived != self._has_arrived:
-            self._has_arrived, page = has_arrived, self.page
+            self._has_arrived = has_arrived
+            page = self.page
             node = page.pointed_node(frame.lanes[page.focus]) if has_arrived else 0
             view = self.bench.stage.views[page.focus]
             view.callout = (node, page.say or "here") if node else None

@@ -34,9 +34,12 @@ def is_table_file(name: str | Path) -> bool:
 class Opening(QObject):
     def __init__(self, window: QWidget, document: Document, commands: Commands, lessons: Lessons) -> None:
         super().__init__(window)
-        self._window, self.document, self._lessons = window, document, lessons
+        self._window = window
+        self.document = document
+        self._lessons = lessons
         self.tables = TableImporter(window)
-        self.scenario_menu, self._recent_menu = QMenu("Scenarios", window), QMenu("Open recent", window)
+        self.scenario_menu = QMenu("Scenarios", window)
+        self._recent_menu = QMenu("Open recent", window)
         self.scenario_menu.aboutToShow.connect(self._fill_scenarios)
         self._recent_menu.aboutToShow.connect(self._fill_recent)
         commands.add("File", "open", "Open…", self.ask, "Ctrl+O")
@@ -91,7 +94,8 @@ class Opening(QObject):
             self.open(path)
 
     def _new_seed(self) -> None:
-        scenario, was_playing = self.document.scenario, self.document.simulator.direction > 0
+        scenario = self.document.scenario
+        was_playing = self.document.simulator.direction > 0
         seed = (scenario.seed + 1 + secrets.randbelow(SEED_RANGE - 1)) % SEED_RANGE
         if self.document.restart(scenario.with_seed(seed), is_edit=False) and was_playing:
             self.document.simulator.play(1)

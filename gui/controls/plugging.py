@@ -26,7 +26,8 @@ class Plugging(QObject):
 
     def __init__(self, commands: Commands, document: Document) -> None:
         super().__init__(document)
-        self.document, self.banner = document, document.banner
+        self.document = document
+        self.banner = document.banner
         self.path = next((Path(each.plugin.path) for each in LEARNERS.values() if each.plugin), None)
         self._trying: Plugin | None = None
         self._trial = ChildProcess(self)
@@ -86,7 +87,8 @@ class Plugging(QObject):
 
         def renewed(entrant: Entrant) -> Entrant:
             """Values that the user left at their defaults follow the file's new ones."""
-            old, names = entrant.learner, [parameter.name for parameter in learner.parameters]
+            old = entrant.learner
+            names = [parameter.name for parameter in learner.parameters]
             own = {
                 name: value
                 for name, value in entrant.values.items()

@@ -15,7 +15,8 @@ from simulation.teaching import predict
 class Predicting(QObject):
     def __init__(self, simulator: Simulator, commands: Commands, bench: Workbench) -> None:
         super().__init__(bench)
-        self.simulator, self.bench = simulator, bench
+        self.simulator = simulator
+        self.bench = bench
         self.right = self.asked = 0
         self._question: Snapshot | None = None
         self._answered_at: int | None = None
@@ -44,7 +45,8 @@ class Predicting(QObject):
     def _clear(self) -> None:
         self._question = self._answered_at = None
         for view in self.bench.stage.views:
-            view.choices, view.callout = (), None
+            view.choices = ()
+            view.callout = None
             view.update()
 
     def next(self) -> None:
@@ -55,7 +57,8 @@ class Predicting(QObject):
         return f"Score: {self.right} of {self.asked}."
 
     def _ask(self) -> None:
-        frame, view = self.simulator.frame, self.bench.stage.view
+        frame = self.simulator.frame
+        view = self.bench.stage.view
         if not frame or not view.scene or not self.switch.isChecked():
             return
         if not predict.is_posed(frame.lane):  # the user moved on while it was being posed
@@ -75,7 +78,8 @@ class Predicting(QObject):
 
     def _follow(self, frame: Frame) -> None:
         """Moving elsewhere in the run withdraws the question."""
-        posed, lane = self._question, frame.lane
+        posed = self._question
+        lane = frame.lane
         if posed and (posed.step, posed.phase, posed.scenario) == (lane.step, lane.phase, lane.scenario):
             self._question = lane
         elif posed or self._answered_at not in (None, lane.step):
@@ -95,16 +99,16 @@ class Predicting(QObject):
 
     def guess(self, lane: int, node: int) -> bool:
         """Returns whether the click was taken as a guess."""
-        question, view = self._question, self.bench.stage.view
+        question = self._question
+        view = self.bench.stage.view
         if not question or lane != view.index or node not in view.choices:
             return False
         verdict = predict.judge(question, node)
-        self.right, self.asked = self.right + verdict.is_right, self.asked + 1
+        self.right = self.right + verdict.is_right
+        self.asked = self.asked + 1
         self._clear()
-        self._answered_at, view.callout = (
-            question.step,
-            (verdict.node, "as you said" if verdict.node == node else "here"),
-        )
+        self._answered_at = question.step
+        view.callout = (verdict.node, "as you said" if verdict.node == node else "here")
         self.simulator.do(Task(lambda session: session.step(1)))
         title = f"{'Right.' if verdict.is_right else 'Not quite.'} {self._score()}"
         offers = [("Next (Enter)", self.next), ("Stop", self._stop)]

@@ -16,7 +16,8 @@ class SpeedControl(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.speed, self.units = 1.0, ("step", "steps")
+        self.speed = 1.0
+        self.units = ("step", "steps")
         self.slider = widgets.named(QSlider(Qt.Orientation.Horizontal), "Speed")
         self.slider.setMaximum(len(STOPS) - 1)
         self.slider.setPageStep(3)

@@ -28,7 +28,9 @@ BUTTONS = ("start", "back", "phase_back", "play", "phase", "step", "end")
 class Transport(QToolBar):
     def __init__(self, simulator: Simulator, commands: Commands, banner: Banner) -> None:
         super().__init__("Transport", movable=False, iconSize=QSize(18, 18))
-        self.simulator, self.commands, self.banner = simulator, commands, banner
+        self.simulator = simulator
+        self.commands = commands
+        self.banner = banner
         self.look = Look()
         self.speed = SpeedControl()
         self.counter = widgets.label(wrap=False)
@@ -43,7 +45,8 @@ class Transport(QToolBar):
         simulator.progressed.connect(self._show_progress)
 
     def _declare(self) -> None:
-        add, simulator = self.commands.add, self.simulator
+        add = self.commands.add
+        simulator = self.simulator
         add("Run", "play", "Play or pause", lambda: simulator.play(int(not simulator.direction)), "Space")
         add("Run", "reverse", "Play backwards", lambda: simulator.play(-int(simulator.direction >= 0)), "Shift+Space")
         add("Run", "faster", "Faster", lambda: self.speed.nudge(1), "+", "=")
@@ -91,7 +94,8 @@ class Transport(QToolBar):
             self.commands[name].setIconVisibleInMenu(False)
 
     def show_frame(self, frame: Frame) -> None:
-        lane, seed = frame.lane, f"seed {frame.scenario.seed}"
+        lane = frame.lane
+        seed = f"seed {frame.scenario.seed}"
         if frame.scenario.is_race:
             self.counter.setText(f"query {frame.now:,}  ·  {seed}")
         else:
@@ -130,7 +134,8 @@ class Transport(QToolBar):
         self.progress.setValue(round(1000 * fraction))
 
     def report(self, halt: Halt | None) -> None:
-        frame, hidden = self.simulator.frame, self.look.hide_truth
+        frame = self.simulator.frame
+        hidden = self.look.hide_truth
         if not halt or not frame or halt.reason is Reason.GOAL:
             return
         keep_going = [("Keep going", lambda: self.simulator.play(1))]

@@ -16,7 +16,9 @@ class Viewing(QObject):
 
     def __init__(self, commands: Commands, bench: Workbench, settings: QSettings) -> None:
         super().__init__(bench)
-        self.commands, self.bench, self._settings = commands, bench, settings
+        self.commands = commands
+        self.bench = bench
+        self._settings = settings
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         follow = commands.add_switch("View", "follow", "Follow", bench.stage.set_follow, "F", on=True)
         follow.setToolTip("Stretch the tree around the learner, and keep it in view (F)")

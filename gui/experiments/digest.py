@@ -8,7 +8,8 @@ from simulation.core.rules import Records
 from simulation.core.tree import Floats
 from simulation.experiments.ensemble import Curve, Ensemble
 
-MOST_DOTS, MOST_MISSES = 1200, 600
+MOST_DOTS = 1200
+MOST_MISSES = 600
 QUANTILES = np.linspace(0, 1, 201)
 
 
@@ -36,7 +37,8 @@ def digest(ensemble: Ensemble, measure: str) -> Digest | None:
     outcomes = ensemble.outcomes
     is_miss = (outcomes["is_right"] == 0) & ensemble.is_judged
     measured = outcomes[measure][outcomes[measure] > 0] if measure == "converged_step" else outcomes[measure]
-    hits, misses = np.flatnonzero(~is_miss), np.flatnonzero(is_miss)
+    hits = np.flatnonzero(~is_miss)
+    misses = np.flatnonzero(is_miss)
     counts, edges = np.histogram(measured, min(int(2 * len(measured) ** (1 / 3)) + 4, 60))
     return Digest(
         ensemble.finished,

@@ -41,7 +41,8 @@ def digests_of(scenario: Scenario, ensembles: Sequence[Ensemble]) -> Result:
 
 def draw_means(plot: ThemedPlot, scenario: Scenario, curves: list[Curve | None]) -> list[tuple[str, str, str]]:
     """Each learner's mean, in a band of one standard deviation. Returns the keys for the heading."""
-    theme, end = plot.look.theme, max((int(curve.moments[-1]) for curve in curves if curve), default=1)
+    theme = plot.look.theme
+    end = max((int(curve.moments[-1]) for curve in curves if curve), default=1)
     plot.set_axis("bottom", 0, max(end, 1), whole=True)
     plot.set_axis("left", 0, 1)
     for index, curve in enumerate(curves):
@@ -104,7 +105,8 @@ class Ensembles(Mode):
             self._draw_spread(ready, scenario.seed)
 
     def _draw_spread(self, digests: dict[int, Digest], seed: int) -> None:
-        theme, measure = self.look.theme, next(iter(digests.values())).measure
+        theme = self.look.theme
+        measure = next(iter(digests.values())).measure
         values = np.concatenate([each.quantiles for each in digests.values()])
         low, high = (values.min(), values.max()) if len(values) else (0, 1)
         low, high = (low, high) if high > low else (0, high * 2 or 1)
@@ -116,7 +118,9 @@ class Ensembles(Mode):
             plot.set_axis("left", 0, top)
         self._ceiling = high
         for index, each in digests.items():
-            ink, style, (edges, shares) = theme.lane(index), LANE_STYLES[index], each.histogram
+            ink = theme.lane(index)
+            style = LANE_STYLES[index]
+            (edges, shares) = each.histogram
             if len(each.quantiles):
                 x, y = np.repeat(edges, 2), np.pad(np.repeat(shares, 2), 1)
                 self.histogram.band(f"band {index}", x, 0 * y, y, ink)
@@ -189,7 +193,8 @@ class Ensembles(Mode):
 
 
 def _facts(each: Digest) -> list[str]:
-    found, facts = each.statistics, [f"{each.runs:,} runs"]
+    found = each.statistics
+    facts = [f"{each.runs:,} runs"]
     if found["converged"] is not None:
         facts.append(f"{found['converged']:,} converged")
         if found["converged"]:

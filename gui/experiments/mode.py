@@ -29,7 +29,8 @@ class Mode(QWidget):
         """What Export writes."""
         self.source: Scenario | None = None
         """What the result is of, since Setup may have changed since."""
-        self._parameters, self.form = parameters, Form(parameters, across=True)
+        self._parameters = parameters
+        self.form = Form(parameters, across=True)
 
     def values(self) -> Values:
         return check_table(self.form.values(), self._parameters, "")

@@ -33,23 +33,17 @@ class ExperimentsPage(QWidget):
         self.modes: list[Mode] = [Ensembles(), Solving(), Sweeping(), Tuning(), Reproducing()]
         self.working: Mode | None = None
         self.runner, self.compiler = Runner(self), Compiler(self, "experiments")
-        self.tabs, self._results = (
-            widgets.named(QTabBar(expanding=False, drawBase=False), "Kind of experiment"),
-            QStackedWidget(),
-        )
+        self.tabs = widgets.named(QTabBar(expanding=False, drawBase=False), "Kind of experiment")
+        self._results = QStackedWidget()
         self.scheduler = widgets.named(
             QLineEdit(placeholderText="Dask scheduler (optional)"), "Dask scheduler's address"
         )
-        self.go, self.export = (
-            widgets.button("Run", self.run_or_cancel, primary=True),
-            widgets.button("Export CSV…", self.ask_export),
-        )
+        self.go = widgets.button("Run", self.run_or_cancel, primary=True)
+        self.export = widgets.button("Export CSV…", self.ask_export)
         self.progress = widgets.named(QProgressBar(maximum=1000), "Progress")
-        self.status, self.complaint, self._empty = (
-            widgets.label(role="note"),
-            widgets.label(role="error"),
-            widgets.label(role="note"),
-        )
+        self.status = widgets.label(role="note")
+        self.complaint = widgets.label(role="error")
+        self._empty = widgets.label(role="note")
         self.staleness = widgets.label(role="error")
         self._lay_out()
         self.tabs.currentChanged.connect(self._refresh)
@@ -125,7 +119,8 @@ class ExperimentsPage(QWidget):
         if self.working:
             self.cancel()
             return
-        mode, scenario = self.mode, self.scenario
+        mode = self.mode
+        scenario = self.scenario
         assert scenario
         try:
             job = mode.job(scenario)
@@ -135,7 +130,8 @@ class ExperimentsPage(QWidget):
         if job:
             is_own = not isinstance(mode, Reproducing)
             mode.source = scenario if is_own else None
-            mode.result, mode.ensembles = None, ()
+            mode.result = None
+            mode.ensembles = ()
             pairings = (
                 [solo.pairing for solo in scenario.solos()]
                 if is_own

@@ -36,7 +36,9 @@ class Runner(QThread):
     def begin(self, job: Job, scheduler: str | None) -> None:
         self._task = partial(self._experiment, job)
         self._lab = Lab(on_progress=self._progress, scheduler=scheduler)
-        self.subject, self.digest, self._due = "", None, 0.0
+        self.subject = ""
+        self.digest = None
+        self._due = 0.0
         self.start()
 
     def begin_export(self, work: Work[None], name: str) -> None:

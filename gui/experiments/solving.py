@@ -47,11 +47,9 @@ class _OccupancyView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), color(self.look.theme.paper))
             if self.snapshot:
-                viewport, canvas, rect = (
-                    Viewport(),
-                    Canvas(painter, self.look),
-                    QRectF(self.rect()).adjusted(0, 22, 0, 0),
-                )
+                viewport = Viewport()
+                canvas = Canvas(painter, self.look)
+                rect = QRectF(self.rect()).adjusted(0, 22, 0, 0)
                 viewport.follow(self.snapshot, rect, self.look.scale)
                 viewport.lens.ease(math.inf)
                 draw_stage(canvas, Scene(self.snapshot, viewport.layout(self.snapshot, rect, self.look.scale)))
@@ -60,7 +58,8 @@ class _OccupancyView(QWidget):
 
 
 def _solve(scenario: Scenario) -> Result:
-    found, limit = exact(scenario), scenario.stop.describe_limit()
+    found = exact(scenario)
+    limit = scenario.stop.describe_limit()
     ends = (
         "The limit is"
         if found.cycle is None
@@ -70,7 +69,8 @@ def _solve(scenario: Scenario) -> Result:
     text = f"{scenario.learner.title}: {at_the_limit}. {ends} {found.estimate_limit:.9f}"
     readings = {"value": found.occupancy[1:], "weight": with_subtrees(found.occupancy)[1:]}
     start = FrameMaker(Session(scenario)).take().lane
-    ids, busiest = np.arange(1, len(found.occupancy)), int(found.occupancy.argmax())
+    ids = np.arange(1, len(found.occupancy))
+    busiest = int(found.occupancy.argmax())
     picture = replace(start, ids=ids, readings=readings, node=busiest, estimate=found.estimate_limit, moves={})
     return Result(
         f"{text}, and its mean error {found.error_limit:.3g}. {scenario.caution}",
@@ -88,7 +88,9 @@ class Solving(Mode):
 
     def __init__(self) -> None:
         super().__init__(RUNS)
-        self.text, self.tree, self.plot = widgets.label(), _OccupancyView(), ThemedPlot("Mean estimate")
+        self.text = widgets.label()
+        self.tree = _OccupancyView()
+        self.plot = ThemedPlot("Mean estimate")
         self.text.setMargin(10)
         layout = widgets.column(self.text, self.tree, self.plot, spacing=0)
         layout.setStretch(1, 2)
@@ -97,7 +99,8 @@ class Solving(Mode):
         self.setLayout(layout)
 
     def job(self, scenario: Scenario) -> Job:
-        runs, solo = self.values()["runs"], scenario.with_limit().solos()[0]
+        runs = self.values()["runs"]
+        solo = scenario.with_limit().solos()[0]
 
         def work(lab: Lab, runner: Runner) -> Result:
             solved = _solve(solo)
@@ -110,9 +113,13 @@ class Solving(Mode):
         return work
 
     def draw(self) -> None:
-        result, theme, dashed, dotted = self.result, self.look.theme, LANE_STYLES[1], LANE_STYLES[2]
+        result = self.result
+        theme = self.look.theme
+        dashed = LANE_STYLES[1]
+        dotted = LANE_STYLES[2]
         self.text.setText(result.text)
-        self.tree.look, self.tree.snapshot = self.look, result.occupancy
+        self.tree.look = self.look
+        self.tree.snapshot = result.occupancy
         self.tree.update()
         keys = draw_means(self.plot, result.occupancy.scenario, [result.simulated])
         moments = np.arange(len(result.exact), dtype=float)

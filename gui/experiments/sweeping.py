@@ -67,9 +67,11 @@ class Sweeping(Mode):
             replace(RUNS, default=200),
         )
         self._scenario: Scenario | None = None
-        self.statistic, self.plot = widgets.combo("What to show"), ThemedPlot("Sweep")
+        self.statistic = widgets.combo("What to show")
+        self.plot = ThemedPlot("Sweep")
         self.statistic.setMinimumWidth(200)
-        self.map, self.caption = widgets.named(QTableWidget(), "Heat map"), widgets.label(role="note", wrap=False)
+        self.map = widgets.named(QTableWidget(), "Heat map")
+        self.caption = widgets.label(role="note", wrap=False)
         self.map.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         for header in (self.map.horizontalHeader(), self.map.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -81,12 +83,14 @@ class Sweeping(Mode):
             self._fields(which)[0].activated.connect(lambda _, which=which: self._suggest(which))
 
     def _fields(self, which: str) -> tuple[QComboBox, QLineEdit]:
-        name, values = self.form.fields[which], self.form.fields[f"{which}_values"]
+        name = self.form.fields[which]
+        values = self.form.fields[f"{which}_values"]
         assert isinstance(name, QComboBox) and isinstance(values, QLineEdit)
         return name, values
 
     def adopt(self, scenario: Scenario) -> None:
-        old, self._scenario = self._scenario, scenario
+        old = self._scenario
+        self._scenario = scenario
         if not old or old.learner is not scenario.learner:
             names = {name: name for name in variables(scenario)}
             for which, offered in (("first", names), ("second", {NOTHING: NOTHING, **names})):
@@ -135,7 +139,8 @@ class Sweeping(Mode):
 
     def _draw_curve(self, axes: Axes, values: np.ndarray) -> None:
         ((name, steps),) = axes.items()
-        x, ink = np.arange(len(steps), dtype=float), self.look.theme.weight
+        x = np.arange(len(steps), dtype=float)
+        ink = self.look.theme.weight
         self.plot.set_heading(f"{self.statistic.currentText()}, by {name}", [])
         self.plot.set_places("bottom", [_short(step) for step in steps])
         self.plot.set_axis("left", 0, float(np.nanmax(values)) or 1)
@@ -144,7 +149,8 @@ class Sweeping(Mode):
         self.plot.finish()
 
     def _draw_map(self, axes: Axes, values: np.ndarray) -> None:
-        theme, (rows, columns) = self.look.theme, axes.values()
+        theme = self.look.theme
+        (rows, columns) = axes.values()
         self.map.setRowCount(len(rows))
         self.map.setColumnCount(len(columns))
         self.map.setVerticalHeaderLabels([_short(value) for value in rows])

@@ -28,14 +28,17 @@ class Tuning(Mode):
 
     def __init__(self) -> None:
         super().__init__(replace(RUNS, default=600), ACCURACY)
-        self.text, self.plot = widgets.label(), ThemedPlot("Rates tried")
+        self.text = widgets.label()
+        self.plot = ThemedPlot("Rates tried")
         self.use = widgets.button("Use this rate", lambda: self.opened.emit(Recording(self.result.tuned)))
         top = widgets.row(self.text, self.use, margin=10)
         top.setStretch(0, 1)
         self.setLayout(widgets.column(top, self.plot, spacing=0))
 
     def job(self, scenario: Scenario) -> Job:
-        values, name, trials = self.values(), rate_of(scenario).name, list[Trial]()
+        values = self.values()
+        name = rate_of(scenario).name
+        trials = list[Trial]()
 
         def work(lab: Lab, runner: Runner) -> Result:
             def note(trial: Trial) -> None:
@@ -51,12 +54,15 @@ class Tuning(Mode):
         return work
 
     def draw(self) -> None:
-        result, theme = self.result, self.look.theme
+        result = self.result
+        theme = self.look.theme
         self.text.setText(result.text or "Searching…")
         self.use.setEnabled(bool(result.tuned))
         if result.trials:
             rates, runs, wrong = np.array(result.trials).T
-            x, right, kept = np.log10(rates), 100 * (1 - wrong / runs), slice(len(rates) - bool(result.tuned), None)
+            x = np.log10(rates)
+            right = 100 * (1 - wrong / runs)
+            kept = slice(len(rates) - bool(result.tuned), None)
             self.plot.set_axis("bottom", np.floor(x.min()), max(np.ceil(x.max()), np.floor(x.min()) + 1), powers=True)
             self.plot.set_axis("left", 0, 100)
             self.plot.marks("dropped", x, right, theme.muted, size=5)

@@ -42,12 +42,11 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.job = job
-        now, speed = job.recording.at, min(job.speed or 1, 1e9)
+        now = job.recording.at
+        speed = min(job.speed or 1, 1e9)
         start = max(now - round(10 * speed), 0)
-        self.format, self.part = (
-            widgets.combo("Format", FORMAT_NAMES),
-            widgets.combo("What to export", part_names(job)),
-        )
+        self.format = widgets.combo("Format", FORMAT_NAMES)
+        self.part = widgets.combo("What to export", part_names(job))
         self.form = Form(FIELDS, {"from": start, "to": now or round(10 * speed), "speed": speed})
         self.error = widgets.label(role="error")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel)
@@ -74,7 +73,8 @@ class ExportDialog(QDialog):
             self.error.setText(str(error))
             self.form.blame(error.field)
             return
-        path, part = Path(f"treewalk{suffix}"), self.part.currentData()
+        path = Path(f"treewalk{suffix}")
+        part = self.part.currentData()
         self.job = replace(
             self.job,
             path=path,

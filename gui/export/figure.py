@@ -39,14 +39,17 @@ class Figure:
             raise unknown("part", part, parts_of(scenario))
         if not (200 <= size.width() <= 8000 and 150 <= size.height() <= 8000):
             raise InputError("The size must be from 200x150 to 8000x8000.", "size")
-        self.scenario, self.size, self.look = scenario, size, look
+        self.scenario = scenario
+        self.size = size
+        self.look = look
         self.density = 1
         """Pixels for each unit of `size`, in a PNG."""
         self._follows = not viewports
         self._viewports = [Viewport(copy.deepcopy(each.lens)) for each in viewports] or [
             Viewport() for _ in scenario.entrants
         ]
-        self._has_title, self._has_stage = part == "view", part in ("view", "tree")
+        self._has_title = part == "view"
+        self._has_stage = part in ("view", "tree")
         kinds = {"view": scenario.problem.plots, "tree": ()}.get(part, (part,))
         self._plot_height = 0 if not kinds else round(size.height() * (PLOT_SHARE if self._has_stage else 1))
         self.plots = [RunPlot(kind) for kind in kinds]
@@ -73,7 +76,8 @@ class Figure:
         return frame_maker.take([scene.layout.ids for scene in self._scenes(frame, 1)])
 
     def _stage_and_legend(self, frame: Frame) -> tuple[QRectF, QRectF]:
-        width, bottom = self.size.width(), self.size.height() - self._plot_height
+        width = self.size.width()
+        bottom = self.size.height() - self._plot_height
         top = TITLE_HEIGHT * self.look.scale * self._has_title
         height = legend.height(legend.entries(frame, self.look.hide_truth), width, self.look.scale)
         return QRectF(0, top, width, bottom - top - height), QRectF(0, bottom - height, width, height)
@@ -106,7 +110,9 @@ class Figure:
             )
 
     def _paint_title(self, canvas: Canvas, frame: Frame) -> None:
-        scale, scenario, y = canvas.scale, frame.scenario, TITLE_HEIGHT * canvas.scale / 2
+        scale = canvas.scale
+        scenario = frame.scenario
+        y = TITLE_HEIGHT * canvas.scale / 2
         verdict = "" if scenario.is_race else narration.verdict(frame.lane, self.look.hide_truth)
         where = "  ·  ".join(filter(None, (verdict, f"{frame.unit} {frame.now:,}", f"seed {scenario.seed}")))
         room = self.size.width() - canvas.width_of(where, 12) - 40 * scale

@@ -54,7 +54,8 @@ def write_film(figure: Figure, session: Session, path: Path, end: int, frames: i
 
 
 def _pictures(figure: Figure, session: Session, end: int, frames: int) -> Pictures:
-    frame_maker, start = FrameMaker(session), session.now
+    frame_maker = FrameMaker(session)
+    start = session.now
     per_frame = (end - start) / max(frames - 1, 1)
     for plot in figure.plots:
         plot.least_span = end
@@ -85,7 +86,8 @@ def _palette(theme: Theme) -> list[int]:
 def _gif(pictures: Pictures, figure: Figure, path: Path, source: str) -> Work[None]:
     from PIL import Image  # like av below, only when needed: the window starts sooner
 
-    palette, frames = Image.new("P", (1, 1)), []
+    palette = Image.new("P", (1, 1))
+    frames = []
     palette.putpalette(_palette(figure.look.theme))
     for done, picture in pictures:
         if picture is not None:
@@ -110,7 +112,9 @@ def _mp4(pictures: Pictures, figure: Figure, path: Path, source: str) -> Work[No
         container.metadata["comment"] = source
         stream = container.add_stream("h264", FRAMES_A_SECOND)
         width, height = figure.size.width() // 2 * 2, figure.size.height() // 2 * 2  # H.264 wants even sizes
-        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
+        stream.width = width
+        stream.height = height
+        stream.pix_fmt = "yuv420p"
         for done, picture in pictures:
             if picture is not None:
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(picture[:height, :width], "rgb24")))

@@ -18,7 +18,9 @@ from simulation.files.tables import TABLE_SUFFIXES, AmbiguousTable, read_reward_
 from simulation.problems import Actions, schedule
 from simulation.problems.reward_sources import ACTIONS, RANDOM, REWARDS_SEED
 
-TYPED, KEPT, FILE = "typed", "kept", "file"
+TYPED = "typed"
+KEPT = "kept"
+FILE = "file"
 MOST_TYPED = 4096
 DIVIDER = "---"
 TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
@@ -168,7 +170,8 @@ class ActionsForm(QWidget):
         return {"kind": "actions", "rewards": self._made, **self._schedule_values()}
 
     def _make(self) -> Actions:
-        values, loaded = self.form.values(), self._loaded
+        values = self.form.values()
+        loaded = self._loaded
         if self._chosen == TYPED:
             return Actions.parse({**values, **self._read_typed()}, Path())
         if self._chosen != self._loaded_as:

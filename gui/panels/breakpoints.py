@@ -52,7 +52,9 @@ class BreakpointsPanel(QWidget):
             signal.connect(lambda item: self.picked.emit(int(item.data(Qt.ItemDataRole.UserRole))))
 
     def show_frame(self, frame: Frame) -> None:
-        old, self._frame, scenario = self._frame, frame, frame.lane.scenario
+        old = self._frame
+        self._frame = frame
+        scenario = frame.lane.scenario
         if not old or old.lane.scenario is not scenario:
             kinds = possible_kinds(scenario)
             widgets.fill(
@@ -79,7 +81,8 @@ class BreakpointsPanel(QWidget):
         if not self._frame:
             return
         kind = self.kind.currentData()
-        needs_node, needs_value = KINDS[kind].takes_node, KINDS[kind].takes_value
+        needs_node = KINDS[kind].takes_node
+        needs_value = KINDS[kind].takes_value
         value = typed_number(self.value.text(), STEP if kind == "step" else PROBABILITY) if needs_value else 0
         try:
             if needs_node and not self.node:

@@ -20,11 +20,13 @@ class Caption(QLabel):
         self.setAccessibleName("This step")
 
     def set_look(self, look: Look) -> None:
-        self.look, theme = look, look.theme
+        self.look = look
+        theme = look.theme
         self.setStyleSheet(f"background: {theme.panel}; padding: 4px 12px; font-size: {round(12 * look.scale)}px;")
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
-        lane, said = frame.lane, ""
+        lane = frame.lane
+        said = ""
         telling = [note for note in lane.shown if lane.phase is not None or lane.role(note) in TELLING]
         if telling and step_seconds >= READABLE_SECONDS and not frame.scenario.is_race:
             said = ":  " + narration.say(lane, telling[-1], self.look.hide_truth)

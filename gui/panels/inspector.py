@@ -14,7 +14,8 @@ from gui.theme.look import Look, font
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot
 
-STEPS_BEHIND, STEPS_AHEAD = 5, 3
+STEPS_BEHIND = 5
+STEPS_AHEAD = 3
 MOMENT = Qt.ItemDataRole.UserRole
 
 
@@ -23,7 +24,8 @@ class Inspector(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.look, self.node = Look(), 0
+        self.look = Look()
+        self.node = 0
         self.facts = widgets.named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Selected node")
         self.history = ThemedPlot("History of the selected node")
         self.history.setFixedHeight(120)
@@ -62,7 +64,8 @@ class Inspector(QWidget):
         self._list_steps(frame)
 
     def _describe(self, lane: Snapshot, node: int) -> str:
-        theme, hidden = self.look.theme, self.look.hide_truth
+        theme = self.look.theme
+        hidden = self.look.hide_truth
         before = node_facts(lane, node, hidden, before=True) if lane.before else {}
         rows = []
         for name, value in node_facts(lane, node, hidden).items():
@@ -79,7 +82,8 @@ class Inspector(QWidget):
         known = {int(row["step"]): row for row in np.append(lane.recent[-STEPS_BEHIND - 1 :], lane.upcoming)}
         first = max(lane.step - STEPS_BEHIND, 1)
         for at in range(self.steps.count()):
-            step, item = first + at, self.steps.item(at)
+            step = first + at
+            item = self.steps.item(at)
             row = known.get(step)
             is_unfinished = step == lane.step and step not in lane.recent["step"][-1:]
             outline = "…" if row is None or is_unfinished else narration.outline(lane, row, self.look.hide_truth)

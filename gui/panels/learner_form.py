@@ -39,7 +39,9 @@ class LearnerForm(QWidget):
         fill_with_learners(self.menu, learner.problem)
         widgets.choose(self.menu, learner.name)
         self._about.setText(f"{learner.summary} {learner.source}".strip())
-        old, self.form, self._name = self.form, Form(learner.parameters, table), learner.name
+        old = self.form
+        self.form = Form(learner.parameters, table)
+        self._name = learner.name
         self._layout.replaceWidget(old, self.form)
         widgets.discard(old)
         self.form.edited.connect(self.edited)

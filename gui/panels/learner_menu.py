@@ -16,7 +16,9 @@ class _TwoLines(QStyledItemDelegate):
         return QSize(200, 38 if index.data(SUMMARY) else 24)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        palette, box, summary = option.palette, option.rect.adjusted(8, 3, 0, -3), index.data(SUMMARY)
+        palette = option.palette
+        box = option.rect.adjusted(8, 3, 0, -3)
+        summary = index.data(SUMMARY)
         is_lit = bool(summary and option.state & QStyle.StateFlag.State_Selected)
         painter.fillRect(
             option.rect, palette.highlight() if is_lit else palette.base() if summary else palette.alternateBase()

@@ -14,14 +14,16 @@ class TakingTurns(QObject):
 
     def __init__(self, parent: QObject, views: Sequence[Callable[[Frame], object]]) -> None:
         super().__init__(parent)
-        self._views, self._turn = views, 0
+        self._views = views
+        self._turn = 0
         self._frame: Frame | None = None
         self._behind: set[int] = set()
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self.flush)
 
     def show_frame(self, frame: Frame) -> None:
-        self._frame, self._behind = frame, set(range(len(self._views)))
+        self._frame = frame
+        self._behind = set(range(len(self._views)))
         if self._quiet.isActive():
             self._turn = (self._turn + 1) % len(self._views)
             self._behind.remove(self._turn)

@@ -29,11 +29,14 @@ class SetupPanel(QWidget):
         super().__init__()
         self.scenario: Scenario | None = None
         self.problem = widgets.combo("Problem", {kind: problem.title for kind, problem in PROBLEMS.items()})
-        self.actions_form, self.line_form = ActionsForm(), LineForm()
+        self.actions_form = ActionsForm()
+        self.line_form = LineForm()
         self.model_form = ModelForm()
         self.learner_forms: list[LearnerForm] = []
-        self.stop_form, self.seed_form = Form(STOP), Form((SEED,))
-        self.error, self.caution = widgets.label(role="error"), widgets.label(role="error")
+        self.stop_form = Form(STOP)
+        self.seed_form = Form((SEED,))
+        self.error = widgets.label(role="error")
+        self.caution = widgets.label(role="error")
         self._learners = widgets.column(spacing=10)
         self._add_rival = widgets.button("Add a rival", self.add_rival)
         self._add_rival.setToolTip("Race up to four learners in one environment")
@@ -45,7 +48,8 @@ class SetupPanel(QWidget):
         )
         body.setContentsMargins(10, 2, 10, 10)
         body.addWidget(self.error)
-        self._body, self._area = body, widgets.scrolling(widgets.holder(body))
+        self._body = body
+        self._area = widgets.scrolling(widgets.holder(body))
         self.setLayout(widgets.column(self._area))
         self.setMinimumWidth(232)
         self.problem.activated.connect(self._problem_chosen)
@@ -154,7 +158,8 @@ class SetupPanel(QWidget):
 
     def _report(self, error: InputError | None) -> None:
         """The message goes under the part that has the field at fault."""
-        field, learners = error.field if error else "", [each.form for each in self.learner_forms]
+        field = error.field if error else ""
+        learners = [each.form for each in self.learner_forms]
         forms: list[Form | ActionsForm] = [
             self.model_form.form,
             self.actions_form,

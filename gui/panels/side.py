@@ -16,8 +16,10 @@ class SidePanel(QTabWidget):
         super().__init__()
         self._look = Look()
         self._frame: Frame | None = None
-        self.this_step, self.inspector = ThisStep(), Inspector()
-        self.breakpoints, self.what_if = BreakpointsPanel(), WhatIfPanel()
+        self.this_step = ThisStep()
+        self.inspector = Inspector()
+        self.breakpoints = BreakpointsPanel()
+        self.what_if = WhatIfPanel()
         self._pages = {
             "Step": self.this_step,
             "Inspect": self.inspector,

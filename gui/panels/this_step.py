@@ -27,11 +27,13 @@ class ThisStep(QLabel):
         return f'<p style="color:{self.look.theme.muted}; margin:{gap}px 0 4px 0"><b>{escape(text)}</b></p>'
 
     def _rows(self, rows: list[tuple[str, str]], lit: int | None, dim: set[int]) -> str:
-        theme, cells = self.look.theme, []
+        theme = self.look.theme
+        cells = []
         for at, (first, second) in enumerate(rows):
             light = f' bgcolor="{blend(theme.panel, theme.active, 0.3)}"' if at == lit else ""
             indent = 3 * (len(second) - len(second.lstrip()))
-            mark, ink = "▸" if at == lit and first.isdigit() else escape(first), theme.muted if at in dim else theme.ink
+            mark = "▸" if at == lit and first.isdigit() else escape(first)
+            ink = theme.muted if at in dim else theme.ink
             cells.append(
                 f'<tr{light}><td style="color:{theme.muted}; white-space:nowrap">{mark}</td>'
                 f'<td width="100%" style="padding-left:{indent + 4}px; color:{ink}">{escape(second.strip())}</td></tr>'
@@ -39,14 +41,16 @@ class ThisStep(QLabel):
         return f'<table width="100%" cellspacing="0" cellpadding="2">{"".join(cells)}</table>'
 
     def _pseudocode(self, lane: Snapshot) -> str:
-        learner, lines = lane.scenario.learner, [narration.line_of(lane, note) - 1 for note in lane.shown]
+        learner = lane.scenario.learner
+        lines = [narration.line_of(lane, note) - 1 for note in lane.shown]
         lit = lines[-1] if lines and lane.phase is not None else None
         skipped = set(range(len(learner.pseudocode))) - set(lines) if lines and lane.phase is None else set()
         rows = [(str(number), line) for number, line in enumerate(learner.pseudocode, 1)]
         return self._heading(f"{learner.title}, each step", 0) + self._rows(rows, lit, skipped)
 
     def _table(self, lane: Snapshot) -> str:
-        table, decision = lane.scenario.learner.table, lane.last(Role.TABLE)
+        table = lane.scenario.learner.table
+        decision = lane.last(Role.TABLE)
         if not table:
             return ""
         return self._heading("Decision table") + self._rows(list(table), decision.row if decision else None, set())
@@ -54,7 +58,8 @@ class ThisStep(QLabel):
     def _story(self, lane: Snapshot) -> str:
         if not lane.step:
             return self._heading("Not started") + "Space plays. → takes one step, and Shift+→ one phase of a step."
-        theme, sentences = self.look.theme, narration.story(lane, self.look.hide_truth)
+        theme = self.look.theme
+        sentences = narration.story(lane, self.look.hide_truth)
         where = "" if lane.phase is None else f", phase {lane.phase + 1} of {len(lane.notes)}"
         said = "".join(
             f'<p style="margin:0 0 5px 0; color:{theme.ink if lane.phase in (None, phase) else theme.muted}">'

@@ -27,7 +27,8 @@ class WhatIfPanel(QWidget):
         self._parameters: tuple[Parameter, ...] = ()
         self._values: Values = {}
         self._listed: tuple[Intervention, ...] = ()
-        self._hint, self.error = widgets.label(role="note"), widgets.label(role="error")
+        self._hint = widgets.label(role="note")
+        self.error = widgets.label(role="error")
         self.form = Form()
         self.list = widgets.named(QListWidget(), "Interventions")
         self.list.setWordWrap(True)
@@ -40,7 +41,9 @@ class WhatIfPanel(QWidget):
         self._layout.addWidget(button)
 
     def show_frame(self, frame: Frame, hide_truth: bool) -> None:
-        old, self._frame, lane = self._frame, frame, frame.lane
+        old = self._frame
+        self._frame = frame
+        lane = frame.lane
         problem = lane.scenario.problem
         offered = {each: lane.values[each.name] for each in lane.scenario.learner.parameters if each.is_rate}
         if not hide_truth:
@@ -49,7 +52,9 @@ class WhatIfPanel(QWidget):
         parameters = list(offered)
         values = {each.name: value for each, value in offered.items()}
         if tuple(parameters) != self._parameters:
-            self._parameters, self._values, replaced = tuple(parameters), {}, self.form
+            self._parameters = tuple(parameters)
+            self._values = {}
+            replaced = self.form
             self.form = Form(parameters)
             self.form.edited.connect(self._apply)
             self._layout.replaceWidget(replaced, self.form)
@@ -83,7 +88,8 @@ class WhatIfPanel(QWidget):
         return frame.focus if parameter.is_rate else 0
 
     def _apply(self) -> None:
-        typed, error = self.form.values(), None
+        typed = self.form.values()
+        error = None
         try:
             for parameter in self._parameters:
                 value = parameter.check(typed.get(parameter.name, ""))

@@ -28,8 +28,12 @@ def splitter(orientation: Qt.Orientation, main: int, *parts: QWidget) -> QSplitt
 class Workbench(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.banner, self.stage, self.side = Banner(), Stage(), SidePanel()
-        self.plots, self.timeline, self.caption = PlotRow(), Timeline(), Caption()
+        self.banner = Banner()
+        self.stage = Stage()
+        self.side = SidePanel()
+        self.plots = PlotRow()
+        self.timeline = Timeline()
+        self.caption = Caption()
         hero = widgets.holder(widgets.column(self.banner, self.stage, self.caption, spacing=0))
         hero.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.across = splitter(Qt.Orientation.Horizontal, 0, hero, self.side)

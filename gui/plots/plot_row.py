@@ -24,7 +24,8 @@ class PlotRow(QWidget):
 
     def start(self, problem: str, ghost: Frame | None) -> None:
         for plot, kind in zip(self.plots, PROBLEMS[problem].plots, strict=True):
-            plot.kind, plot.ghost = kind, ghost
+            plot.kind = kind
+            plot.ghost = ghost
             plot.show_frame(None)
 
     def show_only(self, index: int | None) -> None:

@@ -26,7 +26,8 @@ class RunPlot(ThemedPlot):
     def __init__(self, kind: str = "estimate") -> None:
         self.frame: Frame | None = None
         super().__init__("Plot")
-        self.kind, self.whole_run = kind, True
+        self.kind = kind
+        self.whole_run = True
         self.least_span = SHORTEST_SPAN
         self.ghost: Frame | None = None
         self.clicked.connect(self._pick)
@@ -74,7 +75,8 @@ class RunPlot(ThemedPlot):
 
     def _rows(self, frame: Frame, lane: Snapshot) -> tuple[Records, int]:
         """The samples to plot, and how many of them lie in the past."""
-        whole, recent = lane.whole, lane.recent
+        whole = lane.whole
+        recent = lane.recent
         if not self.whole_run:
             return recent, len(recent)
         past = whole[: whole["step"].searchsorted(recent["step"][-1])] if len(recent) else whole[:0]
@@ -91,7 +93,8 @@ class RunPlot(ThemedPlot):
         self.curve(key, x, y, ink, 0 if is_busy else width, LANE_STYLES[0] if is_busy else style)
 
     def _draw(self, frame: Frame, kind: Kind) -> list[tuple[str, str, str]]:
-        theme, keys = self.look.theme, []
+        theme = self.look.theme
+        keys = []
         per_level = self.kind == "levels"
         if (ghost := self.ghost) and self.whole_run and not per_level:
             rows, _ = self._rows(ghost, ghost.lane)
@@ -110,7 +113,8 @@ class RunPlot(ThemedPlot):
             columns = y.T if per_level else [y]
             for at, column in enumerate(columns):
                 shade = blend(ink, theme.paper, 0.7 * at / len(columns))
-                style, width = LANE_STYLES[0 if per_level else index], 2 if at == 0 else 1.3
+                style = LANE_STYLES[0 if per_level else index]
+                width = 2 if at == 0 else 1.3
                 if past < len(x):
                     faded = blend(shade, theme.paper, 0.7)
                     self._trace(

@@ -92,6 +92,7 @@ def thinned(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:
         return x, y
     group = -(-2 * len(x) // most)
     whole = len(x) // group * group
-    blocks, starts = y[:whole].reshape(-1, group), np.arange(0, whole, group)
+    blocks = y[:whole].reshape(-1, group)
+    starts = np.arange(0, whole, group)
     picked = np.unique(np.concatenate([[0, len(x) - 1], starts + blocks.argmin(1), starts + blocks.argmax(1)]))
     return x[picked], y[picked]

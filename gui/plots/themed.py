@@ -63,7 +63,8 @@ class ThemedPlot(pg.PlotWidget):
         self._shown: dict[str, object] = {}
 
     def set_look(self, look: Look) -> None:
-        self.look, self._shown = look, {}
+        self.look = look
+        self._shown = {}
         self.setBackground(look.theme.paper)
         self.item.layout.setContentsMargins(0, round(24 * look.scale), round(18 * look.scale), 2)
         self._heading.setFont(look.font(11))
@@ -81,7 +82,8 @@ class ThemedPlot(pg.PlotWidget):
             self.clicked.emit(self.item.vb.mapSceneToView(self.mapToScene(event.position().toPoint())))
 
     def _is_new(self, what: str, value: object) -> bool:
-        is_new, self._shown[what] = self._shown.get(what) != value, value
+        is_new = self._shown.get(what) != value
+        self._shown[what] = value
         return is_new
 
     def set_heading(self, title: str, keys: list[tuple[str, str, str]]) -> None:

@@ -9,7 +9,9 @@ from gui.stage.canvas import LEFT, Canvas
 from gui.theme.look import Look, blend, color
 from simulation.debugger.snapshot import Frame
 
-MARGIN, KEY_WIDTH, BIN_PIXELS = 14, 250, 3
+MARGIN = 14
+KEY_WIDTH = 250
+BIN_PIXELS = 3
 
 
 class Timeline(QWidget):
@@ -51,14 +53,18 @@ class Timeline(QWidget):
                 self._paint(Canvas(painter, self.look), self.frame)
 
     def _paint(self, canvas: Canvas, frame: Frame) -> None:
-        theme, y, length, extent = canvas.theme, 22, self._length, max(frame.frontier, 1)
+        theme = canvas.theme
+        y = 22
+        length = self._length
+        extent = max(frame.frontier, 1)
 
         def x_of(moment: float) -> float:
             return MARGIN + length * min(moment / extent, 1)
 
         canvas.painter.fillRect(QRectF(MARGIN, y - 2, length, 4), color(theme.faint))
         canvas.painter.fillRect(QRectF(MARGIN, y - 2, x_of(frame.now) - MARGIN, 4), color(theme.muted))
-        rows, is_line = frame.lane.whole, frame.scenario.problem.kind == "line"
+        rows = frame.lane.whole
+        is_line = frame.scenario.problem.kind == "line"
         own = ("jumps", "jumps", theme.jump, -12) if is_line else ("changes", "new pursuit", theme.pursuit, -12)
         keys = []
         for total, name, ink, height in (own, ("switches", "switches", theme.ink, 8)):
@@ -86,6 +92,7 @@ class Timeline(QWidget):
             keys += [(glyph, ink, name)] if moments else []
         canvas.disc(QPointF(x_of(frame.now), y), 6.5, theme.paper, blend(theme.muted, theme.ink, 0.5), 2)
         for at, (glyph, ink, name) in enumerate(keys):
-            x, line = self.width() - KEY_WIDTH + 4 + 82 * (at // 2), 11 + 16 * (at % 2)
+            x = self.width() - KEY_WIDTH + 4 + 82 * (at // 2)
+            line = 11 + 16 * (at % 2)
             canvas.text(x, line, glyph, ink, 11)
             canvas.text(x + 8, line, name, theme.muted, 10, LEFT)

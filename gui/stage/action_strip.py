@@ -25,7 +25,8 @@ def reward_at(layout: Layout, y: float) -> float:
 
 def handle_at(scene: Scene, point: QPointF) -> int:
     """The leaf whose true-reward mark is under the pointer, or 0."""
-    layout, leaf = scene.layout, scene.layout.end_at(point.x())
+    layout = scene.layout
+    leaf = scene.layout.end_at(point.x())
     if not leaf >> layout.depth or scene.is_padding[layout.ids.searchsorted(leaf)]:
         return 0
     zero, one = bar_range(layout)
@@ -38,11 +39,14 @@ def estimate_ink(canvas: Canvas) -> str:
 
 
 def draw(canvas: Canvas, scene: Scene) -> None:
-    layout, theme, scale = scene.layout, canvas.theme, canvas.scale
+    layout = scene.layout
+    theme = canvas.theme
+    scale = canvas.scale
     zero, one = bar_range(layout)
     shown = layout.is_end & ~scene.is_padding & (layout.x > layout.left) & (layout.x < layout.area.right())
     halves = np.minimum(0.36 * layout.spans[shown], WIDEST_BAR * scale / 2)
-    lefts, widths = (layout.x[shown] - halves).tolist(), (2 * halves).tolist()
+    lefts = (layout.x[shown] - halves).tolist()
+    widths = (2 * halves).tolist()
 
     def tops(name: str) -> list[tuple[float, float, float]]:
         heights: Floats = zero + (one - zero) * scene.reading(name)[shown]
@@ -61,8 +65,11 @@ def draw(canvas: Canvas, scene: Scene) -> None:
 
 def _draw_names(canvas: Canvas, scene: Scene, shown: np.ndarray, y: float) -> None:
     """The pursued and the best action are named first; the others where there is room."""
-    layout, snapshot, theme = scene.layout, scene.snapshot, canvas.theme
-    problem, first_leaf = snapshot.scenario.problem, 1 << layout.depth
+    layout = scene.layout
+    snapshot = scene.snapshot
+    theme = canvas.theme
+    problem = snapshot.scenario.problem
+    first_leaf = 1 << layout.depth
     assert isinstance(problem, Actions)
     best = 0 if canvas.look.hide_truth else first_leaf + snapshot.truth.best_action
     tied = shown & (layout.ids >= first_leaf) & (scene.reading("truth") == snapshot.readings["truth"][0])

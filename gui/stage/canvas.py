@@ -10,9 +10,14 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPaintEngine, QPainter, QPainte
 
 from gui.theme.look import Look, blend, color, font, pen
 
-NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
-SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
-LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+NO_PEN = Qt.PenStyle.NoPen
+NO_BRUSH = Qt.BrushStyle.NoBrush
+SOLID = Qt.PenStyle.SolidLine
+DASHED = Qt.PenStyle.DashLine
+DOTTED = Qt.PenStyle.DotLine
+LEFT = 0.0
+CENTRE = 0.5
+RIGHT = 1.0
 FLAT = Qt.PenCapStyle.FlatCap
 SHADES = 16
 
@@ -81,7 +86,10 @@ class Canvas:
     """Sizes are given at scale 1."""
 
     def __init__(self, painter: QPainter, look: Look) -> None:
-        self.painter, self.look, self.theme, self.scale = painter, look, look.theme, look.scale
+        self.painter = painter
+        self.look = look
+        self.theme = look.theme
+        self.scale = look.scale
         self._font: tuple[int, bool] | None = None
         self._is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
         self._density = painter.device().devicePixelRatioF()
@@ -157,10 +165,8 @@ class Canvas:
         width: float = 1,
     ) -> None:
         if self._is_raster:
-            (image, half), draw = (
-                _disc_image(radius, fill, edge, width * self.scale, self._density),
-                self.painter.drawImage,
-            )
+            (image, half) = _disc_image(radius, fill, edge, width * self.scale, self._density)
+            draw = self.painter.drawImage
             for x, y in centres:
                 draw(QPointF(x - half, y - half), image)
         else:
@@ -170,7 +176,8 @@ class Canvas:
     def boxes(self, boxes: Sequence[QRectF], fill: str) -> None:
         """On whole pixels, which is crisp and quick."""
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        ink, fill_rect = color(fill), self.painter.fillRect
+        ink = color(fill)
+        fill_rect = self.painter.fillRect
         for box in boxes:
             fill_rect(box, ink)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -33,9 +33,13 @@ class Layout:
     """A node stands above the midpoint of its interval, so the tree lines up with the strip under it."""
 
     def __init__(self, rect: QRectF, problem: str, depth: int, lens: Zoom, scale: float) -> None:
-        self.rect, self.depth, self.lens, self.scale = rect, depth, lens, scale
+        self.rect = rect
+        self.depth = depth
+        self.lens = lens
+        self.scale = scale
         self.area = area = tree_area(rect, problem, scale)
-        self.left, self.width = area.left(), area.width()
+        self.left = area.left()
+        self.width = area.width()
         self.has_side = rect.right() - area.right() > 40 * scale
         self.largest = min(LARGEST_RADIUS * scale, (0.45 if problem == "line" else 0.39) * area.height() / (depth + 1))
         self.top = area.top() + self.largest + 4 * scale
@@ -52,7 +56,8 @@ class Layout:
     def _visible(self) -> tuple[Ids, np.ndarray]:
         """A node is opened if both its children have room and its interval is in view."""
         least = least_share(self.width, self.scale)
-        rows, ends = [np.array([ROOT])], []
+        rows = [np.array([ROOT])]
+        ends = []
         for at in range(self.depth):
             nodes = rows[-1]
             start, middle, end = self.lens.across((nodes + _THIRDS) / (1 << at) - 1)
@@ -110,7 +115,8 @@ class Layout:
             parts = min(1 << (slots.bit_length() - 1), 8)  # where the tree splits
             return [(self.x_of(at / parts), f"{at / parts:g}") for at in range(parts + 1)]
         centres = np.arange(slots + 1) / slots
-        lows, highs = self.lens.back(centres - 0.16 / slots), self.lens.back(centres + 0.16 / slots)
+        lows = self.lens.back(centres - 0.16 / slots)
+        highs = self.lens.back(centres + 0.16 / slots)
         ticks = []
         for low, high in zip(lows.tolist(), highs.tolist(), strict=True):
             middle = 0 if low == 0 else 1 if high == 1 else (low + high) / 2

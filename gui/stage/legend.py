@@ -15,7 +15,10 @@ from simulation.debugger.snapshot import Frame
 from simulation.problems import Actions
 
 Swatch = Callable[[Canvas, QPointF], None]
-ROW, SWATCH, GAP, MARGIN = 20, 28, 14, 10
+ROW = 20
+SWATCH = 28
+GAP = 14
+MARGIN = 10
 
 
 def _dash(c: Canvas, at: QPointF, half: float = 11) -> list[QPointF]:

@@ -28,14 +28,21 @@ def is_on_target(scene: Scene, position: QPointF) -> bool:
 
 
 def draw(canvas: Canvas, scene: Scene) -> None:
-    layout, snapshot, theme, scale = scene.layout, scene.snapshot, canvas.theme, canvas.scale
-    y, left, right = axis_y(layout), layout.left, layout.area.right()
+    layout = scene.layout
+    snapshot = scene.snapshot
+    theme = canvas.theme
+    scale = canvas.scale
+    y = axis_y(layout)
+    left = layout.left
+    right = layout.area.right()
 
     def in_view(point: float) -> float:
         return min(max(layout.x_of(point), left), right)
 
     for low, high, text in snapshot.spans or [(point_in(snapshot.node, 0), point_in(snapshot.node, 1), "")]:
-        start, end, is_idle = in_view(low), in_view(high), bool(snapshot.spans) and not text
+        start = in_view(low)
+        end = in_view(high)
+        is_idle = bool(snapshot.spans) and not text
         band = QRectF(start + 1, y - 4 * scale, max(end - start - 2, 1), 8 * scale)
         canvas.boxes([band], blend(theme.paper, theme.active, 0.2 if is_idle else 0.5))
         if text:
@@ -47,7 +54,8 @@ def draw(canvas: Canvas, scene: Scene) -> None:
     canvas.disc(QPointF(in_view(snapshot.estimate), y), 4 * scale, theme.active, theme.paper)
     label = QRectF()
     if not canvas.look.hide_truth:
-        x, text = in_view(snapshot.truth.target), f"target {_target_text(snapshot)}"
+        x = in_view(snapshot.truth.target)
+        text = f"target {_target_text(snapshot)}"
         if x == layout.x_of(snapshot.truth.target):
             canvas.target(QPointF(x, y + 2 * scale))
         else:
@@ -63,12 +71,15 @@ def draw(canvas: Canvas, scene: Scene) -> None:
 
 def _draw_true_scale(canvas: Canvas, scene: Scene, top: float) -> None:
     """A fan from the stretched line down to an even one shows how much is magnified."""
-    layout, theme, scale = scene.layout, canvas.theme, canvas.scale
+    layout = scene.layout
+    theme = canvas.theme
+    scale = canvas.scale
     bottom = layout.rect.bottom() - 9 * scale
     if bottom - top < 8 * scale:
         return
     across = np.linspace(0, 1, FAN_LINES + 1)
-    tops, bottoms = layout.left + layout.width * across, layout.left + layout.width * layout.lens.back(across)
+    tops = layout.left + layout.width * across
+    bottoms = layout.left + layout.width * layout.lens.back(across)
     canvas.lines([QLineF(a, top, b, bottom) for a, b in zip(tops.tolist(), bottoms.tolist(), strict=True)], theme.faint)
     canvas.lines([QLineF(layout.left, bottom, layout.area.right(), bottom)], theme.muted)
     canvas.disc(QPointF(layout.left + layout.width * scene.snapshot.estimate, bottom), 3.5 * scale, theme.active)
@@ -78,7 +89,9 @@ def _draw_true_scale(canvas: Canvas, scene: Scene, top: float) -> None:
 
 def _draw_answers(canvas: Canvas, scene: Scene, y: float) -> None:
     """One mark for each point; several votes at a point show as their majority and a count."""
-    layout, theme, scale = scene.layout, canvas.theme, canvas.scale
+    layout = scene.layout
+    theme = canvas.theme
+    scale = canvas.scale
     by_point: dict[float, list[Note]] = defaultdict(list)
     for note in scene.snapshot.shown:
         if note.kind == ANSWER:

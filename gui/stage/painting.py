@@ -20,7 +20,8 @@ def eased(progress: float) -> float:
 
 
 def draw_stage(canvas: Canvas, scene: Scene) -> None:
-    layout, painter = scene.layout, canvas.painter
+    layout = scene.layout
+    painter = canvas.painter
     is_line = scene.snapshot.scenario.problem.kind == "line"
     marks, strip = (walker_marks, line_strip) if is_line else (pursuit_marks, action_strip)
     skeleton.draw_levels(canvas, scene)
@@ -48,8 +49,10 @@ class Viewport:
 
     def follow(self, snapshot: Snapshot, rect: QRectF, scale: float, node: int = 0) -> None:
         """Stretch around the learner's branch, or around `node`, if the leaves would otherwise lack room."""
-        problem, depth = snapshot.scenario.problem.kind, snapshot.scenario.depth
-        width, node = tree_area(rect, problem, scale).width(), node or snapshot.node or ROOT
+        problem = snapshot.scenario.problem.kind
+        depth = snapshot.scenario.depth
+        width = tree_area(rect, problem, scale).width()
+        node = node or snapshot.node or ROOT
         least = min(WIDEST_STRETCH * scale / width, STRETCHED_SHARE / (depth + 1))
         fits = 2.0**-depth >= least_share(width, scale)
         # A walker that climbs its branch leaves the picture still, so that its jumps can be followed.
@@ -60,7 +63,8 @@ class Viewport:
             self.lens.keep_in_view(point_in(node, 0.5))
 
     def layout(self, snapshot: Snapshot, rect: QRectF, scale: float) -> Layout:
-        problem, depth = snapshot.scenario.problem.kind, snapshot.scenario.depth
+        problem = snapshot.scenario.problem.kind
+        depth = snapshot.scenario.depth
         key = (rect.getRect(), problem, depth, scale, self.lens.key)
         if not self._layout or self._layout[0] != key:
             self._layout = (key, Layout(rect, problem, depth, self.lens, scale))

@@ -40,7 +40,8 @@ def score(frame: Frame, lane: Snapshot, hide_truth: bool) -> str:
 
 
 def draw_header(canvas: Canvas, frame: Frame, index: int, pane: QRectF) -> None:
-    theme, scale = canvas.theme, canvas.scale
+    theme = canvas.theme
+    scale = canvas.scale
     band = QRectF(pane.left(), pane.top(), pane.width(), (HEADER - 2) * scale)
     canvas.painter.fillRect(band, blend(theme.panel, theme.lane(index), 0.14) if index == frame.focus else theme.panel)
     x, y = pane.left() + 10 * scale, pane.top() + 12 * scale

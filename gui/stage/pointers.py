@@ -10,7 +10,10 @@ CALLOUT_PLACES = [(out, lift) for out in (40, 100, 190) for lift in (-30, -8, -6
 
 
 def draw(canvas: Canvas, scene: Scene) -> None:
-    layout, theme, scale, painter = scene.layout, canvas.theme, canvas.scale, canvas.painter
+    layout = scene.layout
+    theme = canvas.theme
+    scale = canvas.scale
+    painter = canvas.painter
 
     def reach(node: int) -> float:
         return max(layout.radius(node), 5 * scale) + 5 * scale

@@ -20,7 +20,8 @@ def pursued_ink(canvas: Canvas, is_gaining: bool = True) -> str:
 
 def _grown(scene: Scene, path: list[int], role: Role, start: float, end: float) -> list[QPointF]:
     """A path as far as the animation has drawn it: in a phase its last edge grows, in a whole step all of it."""
-    snapshot, points = scene.snapshot, [scene.layout.place(node) for node in path]
+    snapshot = scene.snapshot
+    points = [scene.layout.place(node) for node in path]
     edges = len(points) - 1
     if snapshot.phase is None:
         reach = edges * min(max((scene.progress - start) / (end - start), 0), 1)
@@ -50,13 +51,17 @@ def draw_between(canvas: Canvas, scene: Scene) -> None:
 
 
 def draw_over(canvas: Canvas, scene: Scene) -> None:
-    layout, snapshot, theme, scale = scene.layout, scene.snapshot, canvas.theme, canvas.scale
+    layout = scene.layout
+    snapshot = scene.snapshot
+    theme = canvas.theme
+    scale = canvas.scale
     skeleton.draw_branch_nodes(canvas, scene, scene.branch, theme.pursuit)
     if scene.branch:
         tip = scene.branch[-1]
         canvas.disc(layout.place(tip), max(layout.radius(tip), 3 * scale) + 2 * scale, None, theme.pursuit, 4)
     if scene.sampled and (snapshot.phase is not None or scene.progress >= 0.5):
-        centre, radius = layout.place(scene.sampled), max(layout.radius(scene.sampled), 3 * scale)
+        centre = layout.place(scene.sampled)
+        radius = max(layout.radius(scene.sampled), 3 * scale)
         canvas.disc(centre, radius + 1.5 * scale, None, theme.active, 3)
         if answer := snapshot.last(None):
             canvas.outcome(QPointF(centre.x(), layout.area.bottom() + 6 * scale), bool(answer.answer))
@@ -66,7 +71,8 @@ def draw_over(canvas: Canvas, scene: Scene) -> None:
         for node in touched[::-1][: int(scene.progress * len(touched)) + 1]:
             canvas.disc(layout.place(node), max(layout.radius(node), 3 * scale) + 5 * scale, None, theme.pursuit, 2.5)
     if snapshot.node and "memory" in (held := snapshot.at(snapshot.node)):
-        text, leaf = f"depth {held['memory']:.0f} in memory", layout.place(snapshot.node)
+        text = f"depth {held['memory']:.0f} in memory"
+        leaf = layout.place(snapshot.node)
         box = canvas.tag_box(leaf.x(), leaf.y() - layout.radius(snapshot.node) - 14 * scale, text, bold=True)
         canvas.tag(box, text, theme.pursuit, bold=True)
         scene.taken.append(box)
@@ -75,10 +81,14 @@ def draw_over(canvas: Canvas, scene: Scene) -> None:
 
 def _draw_numbers(canvas: Canvas, scene: Scene) -> None:
     """Branch probabilities on the edges and estimates beside the nodes, wherever there is room."""
-    layout, theme, scale = scene.layout, canvas.theme, canvas.scale
+    layout = scene.layout
+    theme = canvas.theme
+    scale = canvas.scale
     room = LABELLED_SPAN * scale
     in_view = (layout.x > layout.left) & (layout.x < layout.area.right())
-    above_x, above_y, branches = layout.x[layout.parents], layout.y[layout.parents], scene.reading("branch")
+    above_x = layout.x[layout.parents]
+    above_y = layout.y[layout.parents]
+    branches = scene.reading("branch")
     is_long = np.hypot(layout.x - above_x, layout.y - above_y) > 2 * layout.radii + 32 * scale
     shown = in_view & is_long & (layout.spans >= room) & (layout.spans[layout.parents] >= 2.6 * room) & (branches >= 0)
     shown &= ~scene.is_padding[layout.parents] & scene.snapshot.scenario.learner.samples_branches
@@ -100,7 +110,8 @@ def _draw_numbers(canvas: Canvas, scene: Scene) -> None:
 
 def draw_side(canvas: Canvas, scene: Scene) -> None:
     """The pursued path's probability at every level, however fine the tree is there."""
-    layout, theme = scene.layout, canvas.theme
+    layout = scene.layout
+    theme = canvas.theme
     x = layout.area.right() + 24 * canvas.scale
     if not scene.snapshot.scenario.learner.samples_branches:
         return

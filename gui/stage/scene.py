@@ -41,7 +41,9 @@ class Scene:
 
     @cached_property
     def is_padding(self) -> np.ndarray:
-        problem, ids, depth = self.snapshot.scenario.problem, self.layout.ids, self.layout.depth
+        problem = self.snapshot.scenario.problem
+        ids = self.layout.ids
+        depth = self.layout.depth
         if not isinstance(problem, Actions):
             return np.zeros(len(ids), bool)
         return (ids << (depth - levels(ids))) - (1 << depth) >= problem.count

@@ -55,7 +55,8 @@ def draw_folded(canvas: Canvas, scene: Scene) -> None:
 
 def draw_edges(canvas: Canvas, scene: Scene) -> None:
     """An edge is as thick as the probability, or the time, that flows down it."""
-    layout, theme = scene.layout, canvas.theme
+    layout = scene.layout
+    theme = canvas.theme
     steps = (np.fmax(scene.reading("weight"), 0) ** 0.6 * EDGE_STEPS).round().astype(int)
     steps[scene.is_padding] = -1
     columns = (layout.x[layout.parents], layout.y[layout.parents], layout.x, layout.y, steps)
@@ -69,11 +70,14 @@ def draw_edges(canvas: Canvas, scene: Scene) -> None:
 
 
 def draw_nodes(canvas: Canvas, scene: Scene) -> None:
-    layout, theme = scene.layout, canvas.theme
+    layout = scene.layout
+    theme = canvas.theme
     values = scene.reading("value")
     has_automata = "automata" in scene.snapshot.readings
     tones = np.where(scene.is_padding, -1, shades(values)).tolist()
-    xs, ys, radii = layout.x.tolist(), layout.y.tolist(), layout.radii.tolist()
+    xs = layout.x.tolist()
+    ys = layout.y.tolist()
+    radii = layout.radii.tolist()
     groups = defaultdict(list)
     for x, y, radius, tone in zip(xs, ys, radii, tones, strict=True):
         groups[tone, radius].append((x, y))

@@ -76,7 +76,8 @@ class Stage(QWidget):
         self.update()
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
-        is_first, self.frame = self.frame is None, frame
+        is_first = self.frame is None
+        self.frame = frame
         for view in self.views[: len(frame.lanes)]:
             view.show_frame(frame, step_seconds)
         if is_first:

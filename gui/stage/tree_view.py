@@ -35,7 +35,8 @@ class TreeView(QWidget):
 
     def __init__(self, index: int) -> None:
         super().__init__()
-        self.index, self.look = index, Look()
+        self.index = index
+        self.look = Look()
         self.frame: Frame | None = None
         self.scene: Scene | None = None
         self.viewport = Viewport()
@@ -57,7 +58,8 @@ class TreeView(QWidget):
 
     def reset(self) -> None:
         self.frame = self.scene = self.callout = None
-        self.viewport, self.choices = Viewport(), ()
+        self.viewport = Viewport()
+        self.choices = ()
         self.selected = self.lens_on = 0
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
@@ -73,7 +75,8 @@ class TreeView(QWidget):
 
     def fit(self) -> None:
         if self.follows:
-            self.viewport.lens.zoom, self.viewport.lens.offset = 1.0, 0.0
+            self.viewport.lens.zoom = 1.0
+            self.viewport.lens.offset = 0.0
         else:
             self.viewport.lens = Zoom()
         self.update()
@@ -94,9 +97,12 @@ class TreeView(QWidget):
         self.painted.emit()
 
     def _paint(self, painter: QPainter, frame: Frame) -> None:
-        pane, now, snapshot = QRectF(self.rect()), time.perf_counter(), frame.lanes[self.index]
+        pane = QRectF(self.rect())
+        now = time.perf_counter()
+        snapshot = frame.lanes[self.index]
         look = replace(self.look, scale=panes.pane_scale(pane, self.look.scale))
-        rect, lens = panes.below_header(pane, frame, look.scale), self.viewport.lens
+        rect = panes.below_header(pane, frame, look.scale)
+        lens = self.viewport.lens
         if self.follows and not self._held:
             self.viewport.follow(snapshot, rect, look.scale, self.lens_on)
             lens.ease(min(now - self._painted_at, 0.03) if look.motion and self.scene else math.inf)
@@ -137,7 +143,8 @@ class TreeView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._press, self._has_moved = event.position(), False
+            self._press = event.position()
+            self._has_moved = False
             self._held = self._handle_at(event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -148,13 +155,15 @@ class TreeView(QWidget):
             self.setCursor(shapes[handle[0]] if handle else Qt.CursorShape.ArrowCursor)
         elif self._has_moved or (point - self._press).manhattanLength() > 4:
             self._drag(self._press, point)
-            self._press, self._has_moved = point, True
+            self._press = point
+            self._has_moved = True
         self.update()
 
     def _drag(self, origin: QPointF, point: QPointF) -> None:
         if not self.scene:
             return
-        layout, lens = self.scene.layout, self.viewport.lens
+        layout = self.scene.layout
+        lens = self.viewport.lens
         if self._held and self._held[0] == "target":
             # No more digits than a pixel can tell apart.
             pixel = max(abs(layout.point_at(point.x() + 1) - layout.point_at(point.x() - 1)), 1e-9)
@@ -194,7 +203,8 @@ class TreeView(QWidget):
         """Where an arrow key takes the selection. Going down keeps to the learner's branch, if it is on it."""
         if not self.scene:
             return 0
-        node, branch = self.selected, self.scene.branch
+        node = self.selected
+        branch = self.scene.branch
         if not node:
             return self.scene.snapshot.node or 1
         if down < 0:

@@ -34,7 +34,8 @@ def _route(scene: Scene, origin: int, goal: int) -> QPainterPath:
     if level(origin) == level(goal):
         return arc_between(start, end, 14 * layout.scale * (1 if end.x() > start.x() else -1))
     # The levels leapt over lie to one side of the chord; the arc takes the other.
-    chord, leapt = end - start, layout.place(max(origin, goal) >> 1) - start
+    chord = end - start
+    leapt = layout.place(max(origin, goal) >> 1) - start
     side = 1 if chord.x() * leapt.y() - chord.y() * leapt.x() > 0 else -1
     return arc_between(start, end, side * (20 * layout.scale + 0.3 * layout.row + 0.08 * QLineF(start, end).length()))
 
@@ -49,7 +50,8 @@ def _latest_progress(scene: Scene) -> float:
 
 
 def draw_under(canvas: Canvas, scene: Scene) -> None:
-    layout, theme = scene.layout, canvas.theme
+    layout = scene.layout
+    theme = canvas.theme
     if not canvas.look.hide_truth:
         x = layout.x_of(scene.snapshot.truth.target)
         canvas.lines([QLineF(x, layout.top, x, layout.area.bottom() + 24 * canvas.scale)], theme.muted, 0, DOTTED)
@@ -74,12 +76,17 @@ def _faded(canvas: Canvas, ink: str, age: int) -> str:
 
 
 def draw_over(canvas: Canvas, scene: Scene) -> None:
-    layout, theme, scale, node = scene.layout, canvas.theme, canvas.scale, scene.snapshot.node
+    layout = scene.layout
+    theme = canvas.theme
+    scale = canvas.scale
+    node = scene.snapshot.node
     skeleton.draw_branch_nodes(canvas, scene, scene.branch, theme.muted)
-    moves, progress = _moves_made(scene), _latest_progress(scene)
+    moves = _moves_made(scene)
+    progress = _latest_progress(scene)
     ages = {move: age for age, move in zip(range(len(moves) - 1, -1, -1), moves, strict=True) if _is_jump(*move)}
     for (origin, goal), age in sorted(ages.items(), key=lambda item: -item[1]):
-        ink, margin = _faded(canvas, theme.jump, age), (layout.radius(origin), layout.radius(goal) + 6 * scale)
+        ink = _faded(canvas, theme.jump, age)
+        margin = (layout.radius(origin), layout.radius(goal) + 6 * scale)
         canvas.arrow(_route(scene, origin, goal), ink, round(3.2 - 0.12 * age, 1), progress if age == 0 else 1, margin)
     is_moving = progress < 1 and moves and moves[-1][0] != moves[-1][1]
     centre = _route(scene, *moves[-1]).pointAtPercent(progress) if is_moving else layout.place(node)
@@ -97,9 +104,11 @@ def draw_over(canvas: Canvas, scene: Scene) -> None:
 
 def _draw_chances(canvas: Canvas, scene: Scene, centre: QPointF, reach: float) -> None:
     """Each label sits on its edge if that is long enough, and otherwise just outside the walker, on that side."""
-    node, scale = scene.snapshot.node, canvas.scale
+    node = scene.snapshot.node
+    scale = canvas.scale
     for goal, chance in scene.snapshot.moves.items():
-        rise, way = level(node) - level(goal), 1 if scene.layout.place(goal).x() >= centre.x() else -1
+        rise = level(node) - level(goal)
+        way = 1 if scene.layout.place(goal).x() >= centre.x() else -1
         word = {-1: "↙↘"[way > 0], 0: "stay" if goal == node else "←→"[way > 0], 1: "↑"}.get(rise, "jump")
         text = f"{word} {percent(chance)}"
         lift = -13 * scale if rise > 0 else 13 * scale if rise < 0 else 0
@@ -118,17 +127,19 @@ def _draw_chances(canvas: Canvas, scene: Scene, centre: QPointF, reach: float) -
 
 def draw_side(canvas: Canvas, scene: Scene) -> None:
     """The interval and the value of every node on the walker's branch."""
-    layout, theme, scale, snapshot = scene.layout, canvas.theme, canvas.scale, scene.snapshot
+    layout = scene.layout
+    theme = canvas.theme
+    scale = canvas.scale
+    snapshot = scene.snapshot
     left, right = layout.area.right() + 16 * scale, layout.rect.right() - 8 * scale
     size = 11 if layout.depth <= 13 else 10
-    nodes, has_automata = (
-        scene.branch if layout.row >= 11 * scale else scene.branch[-1:],
-        "automata" in snapshot.readings,
-    )
+    nodes = scene.branch if layout.row >= 11 * scale else scene.branch[-1:]
+    has_automata = "automata" in snapshot.readings
     for node, found in zip(
         nodes, snapshot.reading("automata" if has_automata else "value", nodes).tolist(), strict=True
     ):
-        y, is_walker = layout.y_of(level(node)), node == snapshot.node
+        y = layout.y_of(level(node))
+        is_walker = node == snapshot.node
         if is_walker:
             canvas.painter.fillRect(
                 QRectF(left - 5 * scale, y - 9 * scale, right - left + 10 * scale, 18 * scale),

@@ -27,7 +27,8 @@ def stretch_around(focus: int, depth: int, least: float) -> Knots:
 
 class Zoom:
     def __init__(self) -> None:
-        self.zoom, self.offset = 1.0, 0.0
+        self.zoom = 1.0
+        self.offset = 0.0
         self.focus = ROOT
         self.knots: Knots = (np.array([0.0, 1.0]), np.array([0.0, 1.0]))
         self._goal: tuple[int, int, float] = (ROOT, 1, 0.0)
@@ -46,7 +47,8 @@ class Zoom:
         return self.zoom, self.offset, self.knots[0].tobytes(), self.knots[1].tobytes()
 
     def aim(self, focus: int, depth: int, least: float) -> None:
-        self.focus, self._goal = focus, (focus, depth, least if focus != ROOT else 0.0)
+        self.focus = focus
+        self._goal = (focus, depth, least if focus != ROOT else 0.0)
         if self._goal not in self._blend:
             self._blend[self._goal] = (0.0, stretch_around(*self._goal))
 

@@ -33,7 +33,8 @@ def apply_theme(theme: Theme) -> None:
 
 
 def _style_sheet(t: Theme) -> str:
-    hover, chosen = blend(t.panel, t.weight, 0.1), blend(t.panel, t.weight, 0.22)
+    hover = blend(t.panel, t.weight, 0.1)
+    chosen = blend(t.panel, t.weight, 0.22)
     return f"""
         QToolBar {{ border: none; border-bottom: 1px solid {t.faint}; background: {t.panel}; padding: 3px 6px; }}
         QMenuBar, QStatusBar {{ background: {t.panel}; }}

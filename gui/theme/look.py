@@ -85,7 +85,8 @@ def color(name: str, alpha: float = 1.0) -> QColor:
 @lru_cache(maxsize=4096)
 def blend(first: str, second: str, share: float) -> str:
     """The first colour, moved a share of the way to the second."""
-    a, b = QColor(first), QColor(second)
+    a = QColor(first)
+    b = QColor(second)
     channels = zip((a.red(), a.green(), a.blue()), (b.red(), b.green(), b.blue()), strict=True)
     return "#" + "".join(f"{round(x + (y - x) * share):02x}" for x, y in channels)
 

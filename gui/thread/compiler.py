@@ -25,7 +25,8 @@ class Compiler(QObject):
 
     def prepare(self, pairings: Iterable[Pairing], then: Callable[[], None]) -> None:
         """Call `then` once these are compiled, unless this is called again first."""
-        self._needed, self._then = list(pairings), then
+        self._needed = list(pairings)
+        self._then = then
         if self._compiling not in self._needed:
             self._kill()
             self._next()

@@ -18,7 +18,8 @@ from simulation.debugger.snapshot import Frame
 
 UNSEEN_FRAME_MS = 50
 """A window that is hidden draws nothing, and takes frames this far apart."""
-PREVIEW_MS, PREVIEWED_DEPTH = 500, 12
+PREVIEW_MS = 500
+PREVIEWED_DEPTH = 12
 Command = Callable[[Worker], None]
 
 
@@ -66,7 +67,8 @@ class Simulator(QObject):
         self._start_worker()
 
     def _start_worker(self) -> None:
-        self._thread, self.worker = QThread(self), Worker()
+        self._thread = QThread(self)
+        self.worker = Worker()
         self.worker.moveToThread(self._thread)
         self._commanded.connect(self.worker.execute)
         self.worker.framed.connect(self._receive)
@@ -92,13 +94,16 @@ class Simulator(QObject):
         if recording.scenario.plugins:
             self._watchdog.start()
         self._serial = serial = self._serial + 1
-        self.frame, self._held, self._orders = None, [], 0
+        self.frame = None
+        self._held = []
+        self._orders = 0
         self._stopped()
         self._commanded.emit(Worker.close)
         self.opening.emit(recording)
 
         def start() -> None:
-            held, self._held = self._held or [], None
+            held = self._held or []
+            self._held = None
             self._send(lambda worker: worker.open(serial, recording, self._warn))
             for command in held:
                 self._send(command)
@@ -179,7 +184,8 @@ class Simulator(QObject):
             self._release()
 
     def _release(self) -> None:
-        then, self._after_preview = self._after_preview, None
+        then = self._after_preview
+        self._after_preview = None
         if then:
             then()
         self.worker.drawn.set()

@@ -76,14 +76,19 @@ class Worker(QObject):
         self._arm()
 
     def close(self) -> None:
-        self._frame_maker, self._direction, self._halt, self.orders = None, 0, None, 0
+        self._frame_maker = None
+        self._direction = 0
+        self._halt = None
+        self.orders = 0
         self._drop_tasks()
         self._results.clear()
         self._timer.stop()
 
     def open(self, serial: int, recording: Recording, then: Callable[[str], None]) -> None:
         self.close()
-        self._serial, self._frame_maker, self._is_stale = serial, FrameMaker(recording.session()), True
+        self._serial = serial
+        self._frame_maker = FrameMaker(recording.session())
+        self._is_stale = True
         self.add(Task(recording.resume, "Replaying", then))
 
     def add(self, task: Task) -> None:
@@ -114,13 +119,17 @@ class Worker(QObject):
         self._set_going(direction)
 
     def _set_going(self, direction: int) -> None:
-        self._direction, self._is_stale = direction, True
-        self._owed, self._played_at = 1.0, time.perf_counter()
+        self._direction = direction
+        self._is_stale = True
+        self._owed = 1.0
+        self._played_at = time.perf_counter()
         if not direction:
             self.add(Task(lambda session: session.restore(settle=True)))
 
     def want(self, wanted: tuple[Ids, ...], with_before: bool) -> None:
-        self.wanted, self.with_before, self._is_stale = wanted, with_before, True
+        self.wanted = wanted
+        self.with_before = with_before
+        self._is_stale = True
 
     def _arm(self) -> None:
         if not self._frame_maker:
@@ -158,7 +167,8 @@ class Worker(QObject):
     def _work(self) -> None:
         if not self._frame_maker:
             return
-        session, began = self._frame_maker.session, time.perf_counter()
+        session = self._frame_maker.session
+        began = time.perf_counter()
         if self._tasks:
             if not self._continue(self._tasks[0], session):
                 return
@@ -166,9 +176,11 @@ class Worker(QObject):
             self._play(session)
         if self._is_stale and self.drawn.is_set():
             frame = self._frame_maker.take(self.wanted, with_before=self.with_before)
-            self._is_stale, self._framed_at = False, began
+            self._is_stale = False
+            self._framed_at = began
             self.drawn.clear()
-            results, self._results = self._results, []
+            results = self._results
+            self._results = []
             self.framed.emit(self._serial, frame, self._direction, self.orders, results)
             if self._halt:
                 self.halted.emit(self._serial, self._halt)
@@ -199,7 +211,8 @@ class Worker(QObject):
         chunk = CHUNK_SECONDS / 4 if self._is_stale else CHUNK_SECONDS
         most = max(session.rate * chunk, 1) if self._direction > 0 else max(session.frontier / 120, 1)
         self._owed = min(self._owed + pace * max(now - self._played_at, 1e-9), most + 0.999)
-        self._played_at, ticks = now, int(self._owed)
+        self._played_at = now
+        ticks = int(self._owed)
         self._owed -= ticks
         if not ticks:
             return

@@ -9,7 +9,9 @@ from gui import widgets
 from gui.theme.look import Look, blend
 
 Offer = tuple[str, Callable[[], object]]
-PLAIN, NEWS, TROUBLE = "plain", "news", "trouble"
+PLAIN = "plain"
+NEWS = "news"
+TROUBLE = "trouble"
 
 
 class Banner(QFrame):
@@ -21,7 +23,8 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self.look = Look()
-        self.title, self.text = widgets.label(), widgets.label()
+        self.title = widgets.label()
+        self.text = widgets.label()
         self.buttons: list[QPushButton] = []
         self.tone = PLAIN
         self._story: tuple[str, str, Sequence[Offer]] = ("", "", ())
@@ -36,7 +39,9 @@ class Banner(QFrame):
         self.setAccessibleName("Caption")
 
     def set_look(self, look: Look) -> None:
-        hid_truth, self.look, theme = self.look.hide_truth, look, look.theme
+        hid_truth = self.look.hide_truth
+        self.look = look
+        theme = look.theme
         if hid_truth != look.hide_truth:  # whatever was said may give the truth away
             if self.speaker:
                 self.text.hide()

@@ -55,7 +55,8 @@ class Form(QWidget):
             line.editingFinished.connect(lambda: self._finished(line))
         field.setAccessibleName(parameter.label)
         field.setToolTip(f"{parameter.help}\nAllowed: {parameter.allowed}.")
-        self.fields[parameter.name], self._parameters[parameter.name] = field, parameter
+        self.fields[parameter.name] = field
+        self._parameters[parameter.name] = parameter
         name = widgets.label(caption(parameter), wrap=False)
         if self._row is not None:
             field.setFixedWidth(130 if parameter.kind is str else 100 if parameter.choices else 80)

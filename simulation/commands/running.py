@@ -48,7 +48,8 @@ def csv_path(arguments: Namespace) -> Path | None:
 
 
 def command(arguments: Namespace) -> None:
-    scenario, output = scenario_of(arguments), csv_path(arguments)
+    scenario = scenario_of(arguments)
+    output = csv_path(arguments)
     for entrant in scenario.entrants:
         remark(entrant.describe_choice())
     with lab_of(arguments) as lab:
@@ -70,7 +71,9 @@ def _reached_limit(ensemble: Ensemble) -> bool:
 
 
 def _describe(label: str, ensemble: Ensemble) -> Iterator[str]:
-    scenario, runs, found = ensemble.scenario, ensemble.runs, ensemble.statistics()
+    scenario = ensemble.scenario
+    runs = ensemble.runs
+    found = ensemble.statistics()
     yield f"{label}: " + (f"seed {scenario.seed}" if runs == 1 else f"{runs:,} runs from seed {scenario.seed}")
 
     def mean(name: str) -> str:

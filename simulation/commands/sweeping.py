@@ -14,7 +14,8 @@ SHOWN = ("converged", "accuracy", "convergence_steps_mean", "estimate_mean", "er
 
 
 def command(arguments: Namespace) -> None:
-    scenario, output = scenario_of(arguments), csv_path(arguments)
+    scenario = scenario_of(arguments)
+    output = csv_path(arguments)
     given = [text.partition("=") for text in arguments.vary]
     axes = {name.strip(): parse_values(scenario, name.strip(), text) for name, _, text in given}
     if len(axes) < len(given):

@@ -23,7 +23,9 @@ def recording_of(arguments: Namespace) -> Recording:
 
 
 def command(arguments: Namespace) -> None:
-    after, steps, recording = AFTER.check(arguments.after), STEPS.check(arguments.steps), recording_of(arguments)
+    after = AFTER.check(arguments.after)
+    steps = STEPS.check(arguments.steps)
+    recording = recording_of(arguments)
     if output := csv_path(arguments):
         remark(work_through(write_trace(recording, after, steps, output)))
         return

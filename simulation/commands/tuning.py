@@ -11,7 +11,9 @@ from simulation.experiments.tune import Trial, tune
 
 
 def command(arguments: Namespace) -> None:
-    scenario, output, meter = scenario_of(arguments), csv_path(arguments), Meter()
+    scenario = scenario_of(arguments)
+    output = csv_path(arguments)
+    meter = Meter()
     trials: list[Trial] = []
 
     def show(progress: Progress) -> None:

@@ -9,7 +9,8 @@ from simulation.core.tree import Floats
 SEPARATION = 11
 """The squared number of standard errors by which the two best estimates should end up apart."""
 FEWEST_TRIALS = 10
-SLOWEST_RATE, FINEST_RESOLUTION = 1e-12, 10**12
+SLOWEST_RATE = 1e-12
+FINEST_RESOLUTION = 10**12
 
 
 class Difficulty(NamedTuple):

@@ -21,8 +21,13 @@ ANSWER_NUMBERS = ("question", "answer", "is_lie")
 def note(trace: Record, kind: int, node: int, a: float = 0.0, b: float = 0.0, c: float = 0.0) -> None:
     """Record one phase of the step, with up to three numbers for its sentence."""
     if trace.on and trace.length < CAPACITY:
-        rows, at = trace.rows, trace.length
-        rows[at, 0], rows[at, 1], rows[at, 2], rows[at, 3], rows[at, 4] = kind, node, a, b, c
+        rows = trace.rows
+        at = trace.length
+        rows[at, 0] = kind
+        rows[at, 1] = node
+        rows[at, 2] = a
+        rows[at, 3] = b
+        rows[at, 4] = c
         trace.length += 1
 
 

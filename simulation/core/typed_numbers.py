@@ -36,7 +36,8 @@ def typed_number(text: str, parameter: Parameter) -> object:
     tidy = text.strip()
     with suppress(ValueError):
         return int(tidy)
-    small, large = decimal(tidy), grouped(tidy)
+    small = decimal(tidy)
+    large = grouped(tidy)
     if large is None:
         return text if small is None or ("%" in tidy and parameter.high > 1) else small
     if parameter.kind is int:  # a whole number is not written with three decimals

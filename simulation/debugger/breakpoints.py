@@ -92,7 +92,8 @@ class Alarm(NamedTuple):
 
     @classmethod
     def of(cls, breakpoints: Iterable[Breakpoint]) -> "Alarm":
-        stop_on, rows = 0, []
+        stop_on = 0
+        rows = []
         armed = tuple(each for each in breakpoints if each.enabled)
         for each in armed:
             kind = KINDS[each.kind]

@@ -9,7 +9,8 @@ from simulation.engine.tape import Grid
 
 BUDGET = 240_000_000
 USUAL_BUDGET = 48_000_000
-MOST, FEW = 4096, 8
+MOST = 4096
+FEW = 8
 SPARES = 2
 
 

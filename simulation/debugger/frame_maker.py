@@ -82,7 +82,9 @@ class _SnapshotMaker:
         return self.lane.run
 
     def take(self, wanted: Ids, now: int, phase: int | None, with_before: bool) -> Snapshot:
-        lane, run, state = self.lane, self.run, self.run.machine.run
+        lane = self.lane
+        run = self.run
+        state = self.run.machine.run
         notes = run.notes if run.step else ()
         ids = self._ids(wanted, notes)
         pose = self._pose(ids)
@@ -128,7 +130,8 @@ class _SnapshotMaker:
 
     def _ids(self, wanted: Ids, notes: tuple[Note, ...]) -> Ids:
         """The wanted nodes, and each branch that the last step touched with all that hangs directly off it."""
-        m, depth = self.run.machine, self.run.scenario.depth
+        m = self.run.machine
+        depth = self.run.scenario.depth
         tips = {ROOT, int(m.s["node"]), int(self.lane.watched)}
         tips.add(int(self.lane.samples_around(1)["node"][0]))
         if m.s.actions:
@@ -138,7 +141,8 @@ class _SnapshotMaker:
         return ids[(ids >= ROOT) & (ids < 2 << depth)]
 
     def _pose(self, ids: Ids) -> _Pose:
-        m, learner = self.run.machine, self.run.learner
+        m = self.run.machine
+        learner = self.run.learner
         moves = learner.moves(m.s, m.nodes, self._law_of_next_query()) if learner.moves else {}
         spans = learner.spans(m.s) if learner.spans else []
         return _Pose(self.run.read(ids), int(m.s["node"]), self.run.estimate, moves, spans)
@@ -161,7 +165,8 @@ class _SnapshotMaker:
 
     def _revealed(self, before: Readings, after: Readings, ids: Ids, notes: tuple[Note, ...], phase: int) -> Readings:
         """Each reading turns new at the nodes that its phases have named so far, and everywhere after the last."""
-        phases, mixed = self.run.learner.phases, {}
+        phases = self.run.learner.phases
+        mixed = {}
         for name in after:
             revealing = [
                 at for at, note in enumerate(notes) if note.kind != ANSWER and name in phases[note.kind].reveals
@@ -174,25 +179,31 @@ class _SnapshotMaker:
 
     def _best_rewards(self, era: int) -> Floats:
         if self.run.model.move or self._truth_version != self.lane.intervener.truth_version:
-            self._best_below, self._truth_version = {}, self.lane.intervener.truth_version
+            self._best_below = {}
+            self._truth_version = self.lane.intervener.truth_version
         if era not in self._best_below:
             self._best_below[era] = fold_up(self.run.machine.truth[era], np.maximum)
         return self._best_below[era]
 
     def _node_history(self) -> tuple[Floats, Floats] | None:
         """The watched node's value at some of the checkpoints, then at each recent step."""
-        lane, node = self.lane, self.lane.watched
+        lane = self.lane
+        node = self.lane.watched
         if not node:
             return None
         known = self._history if self._history_key == (node, lane.interventions) else {}
-        grid, recent = lane.checkpoints.grid, lane.samples_around(lane.recent_span)
-        stride, first_recent = int(grid.head.stride), int(recent[lane.unit][0])
+        grid = lane.checkpoints.grid
+        recent = lane.samples_around(lane.recent_span)
+        stride = int(grid.head.stride)
+        first_recent = int(recent[lane.unit][0])
         rows = min(int(grid.head.length), (first_recent - 1) // stride)
         every = 1 << (max(rows, 0) // HISTORY_POINTS).bit_length()
-        self._history_key, self._history = (node, lane.interventions), {}
+        self._history_key = (node, lane.interventions)
+        self._history = {}
         for row in range(every, rows + 1, every):
             if (value := known.get(row * stride)) is None:
                 value = self.run.read(np.array([node]), self.run.machine_in(grid.rows[row - 1]))["value"][0]
             self._history[row * stride] = value
-        moments, values = list(self._history), list(self._history.values())
+        moments = list(self._history)
+        values = list(self._history.values())
         return np.concatenate([moments, recent[lane.unit]]), np.concatenate([values, recent["watched"]])

@@ -126,7 +126,9 @@ class Recording:
     def session(self) -> Session:
         """A session at its start, with everything in place for `resume`."""
         session = Session(self.scenario)
-        session.focus, session.breakpoints, session.bookmarks = self.focus, self.breakpoints, self.bookmarks
+        session.focus = self.focus
+        session.breakpoints = self.breakpoints
+        session.bookmarks = self.bookmarks
         session.set_interventions(self.interventions)
         return session
 

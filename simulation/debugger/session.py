@@ -108,26 +108,33 @@ class Session:
 
     def play(self, ticks: int) -> Halt | None:
         """Go forward, unless a breakpoint, convergence or the scenario's limit comes first."""
-        lead, stop, alarm = self.lane, self.scenario.stop, self._alarm_for(self.breakpoints)
+        lead = self.lane
+        stop = self.scenario.stop
+        alarm = self._alarm_for(self.breakpoints)
         step_limit = stop.steps if stop.steps and stop.steps > lead.run.step else NEVER
         query_limit = stop.queries if stop.queries and stop.queries > lead.run.queries else NEVER
         awaits_convergence = stop.on_convergence and not self._all_converged()
-        until, halt = self.now + ticks, None
+        until = self.now + ticks
+        halt = None
         if self.goal and self.now < self.goal <= until:
-            until, halt = self.goal, Halt(Reason.GOAL)
+            until = self.goal
+            halt = Halt(Reason.GOAL)
         while True:
             for lane in sorted(self.lanes, key=lambda lane: lane is not lead):
                 own = alarm if lane is lead else SILENT
                 armed = own._replace(stop_on=own.stop_on | CONVERGED * awaits_convergence)
                 hit = lane.play(until, armed, *((step_limit, query_limit) if lane is lead else ()))
                 if hit & own.stop_on:
-                    until, halt = lane.clock, self._broke_on(alarm, hit)
+                    until = lane.clock
+                    halt = self._broke_on(alarm, hit)
                 elif lane is lead and (lead.run.step >= step_limit or lead.run.queries >= query_limit):
-                    until, halt = lead.clock, Halt(Reason.LIMIT)
+                    until = lead.clock
+                    halt = Halt(Reason.LIMIT)
             if awaits_convergence and self._all_converged():
                 last = max(lane.converged_at or 0 for lane in self.lanes)
                 if last <= until:
-                    until, halt = last, Halt(Reason.CONVERGED)
+                    until = last
+                    halt = Halt(Reason.CONVERGED)
             if all(lane.clock >= until for lane in self.lanes):
                 break
         finish(self.seek(until))
@@ -141,7 +148,8 @@ class Session:
     def play_phase(self) -> Halt | None:
         """Go forward by one phase. What would stop the run does so when the step shows whole."""
         if self.phase is None or self.phase >= len(self.lane.run.notes) - 1:
-            self._halt_ahead, self.phase = (self.play(1), self.now), -1
+            self._halt_ahead = (self.play(1), self.now)
+            self.phase = -1
         assert self.phase is not None
         self.phase += 1
         halt, at = self._halt_ahead
@@ -181,7 +189,8 @@ class Session:
 
     def find(self, breakpoints: tuple[Breakpoint, ...], direction: int) -> Work[Halt]:
         """Go to the next or previous moment at which one of the breakpoints is met, or stay."""
-        lane, scenario = self.lane, self.lane.scenario
+        lane = self.lane
+        scenario = self.lane.scenario
         wanted = " or ".join(each.describe(scenario) for each in breakpoints if each.enabled)
         if not wanted:
             return Halt(Reason.NOT_FOUND, "There is no breakpoint to look for.")
@@ -190,7 +199,8 @@ class Session:
             return Halt(Reason.NOT_FOUND, f"This learner cannot stop on {wanted}.")
         found: int | None
         if direction < 0:
-            found, where = (yield from lane.find_previous(alarm)), "before this step"
+            found = yield from lane.find_previous(alarm)
+            where = "before this step"
         else:
             found, searched = yield from self._find_ahead(alarm)
             where = f"from here to {'query' if self.scenario.is_race else 'step'} {searched:,}"
@@ -202,7 +212,8 @@ class Session:
 
     def _find_ahead(self, alarm: Alarm) -> Work[tuple[int | None, int]]:
         """Looks as far as playing would go: to the scenario's limit or to convergence, if they lie ahead."""
-        stop, lane = self.scenario.stop, self.lane
+        stop = self.scenario.stop
+        lane = self.lane
         limit = (stop.queries if self.scenario.is_race else stop.steps) or 0
         steps = [int(each.value) for each in alarm.armed if each.kind == "step" and each.value > lane.run.step]
         horizon = max([limit if limit > self.now else self.now + SEARCH_HORIZON, self.frontier, *steps])
@@ -266,7 +277,8 @@ class Session:
     def select(self, lane: int, node: int) -> Work[None]:
         """Put the focus on a lane, and follow the history of one of its nodes (0 for none)."""
         if lane != self.focus:
-            self.focus, self.phase = lane, None
+            self.focus = lane
+            self.phase = None
         self.lane.watch(node)
         yield from self.restore()
 

@@ -49,7 +49,8 @@ def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Wor
             if names:
                 columns["name"] = [names[action - 1] if action <= len(names) else "" for action in columns["action"]]
             columns["events"] = [" ".join(events) for events in columns["events"]]
-            columns["seed"], columns["scenario"] = [scenario.seed] * length, [""] * length
+            columns["seed"] = [scenario.seed] * length
+            columns["scenario"] = [""] * length
             if chunk == 0:
                 writer.writerow(columns)
                 columns["scenario"][0] = as_json_cell(provenance.embed(recording.as_document()))

@@ -54,7 +54,8 @@ def run_batch(
     for index in range(outcomes.size):
         copy_words(fresh, m.memory)
         seed_streams(m, plan.first_seed + index)
-        point, is_over = 0, False
+        point = 0
+        is_over = False
         while not is_over:
             if cancel[0]:
                 return index
@@ -74,10 +75,14 @@ def run_batch(
             curve[0, point] += curve[2, point]
             curve[1, point] += int(curve[2, point] / CURVE_UNIT * curve[2, point] + 0.5)
         outcome: Outcome = outcomes[index]
-        outcome.seed, outcome.steps, outcome.queries = plan.first_seed + index, run.step, run.queries
-        outcome.converged_step, outcome.is_right = run.converged_step, run.is_right
+        outcome.seed = plan.first_seed + index
+        outcome.steps = run.step
+        outcome.queries = run.queries
+        outcome.converged_step = run.converged_step
+        outcome.is_right = run.is_right
         outcome.action = run.result + 1 if run.converged_step and m.s.actions else 0
-        outcome.estimate, outcome.error = m.s.estimate, run.error_sum / run.queries
+        outcome.estimate = m.s.estimate
+        outcome.error = run.error_sum / run.queries
         outcome.reward_rate = run.rewards / max(run.step - run.padding, 1)
         outcome.padding = run.padding
         if plan.judges_the_end:

@@ -36,4 +36,6 @@ branch = hook(lambda learner, model: _on_machine(learner.branch) if learner.bran
 
 def read_nodes(m: Machine, ids: Ids, out: Floats) -> None:
     for at in range(ids.size):
-        out[0, at], out[1, at], out[2, at] = value(m, ids[at]), weight(m, ids[at]), branch(m, ids[at])
+        out[0, at] = value(m, ids[at])
+        out[1, at] = weight(m, ids[at])
+        out[2, at] = branch(m, ids[at])

@@ -47,7 +47,8 @@ class Grid(NamedTuple):
         return grid
 
     def clear(self) -> None:
-        self.head.length, self.head.stride = 0, 1 if len(self.rows) else NEVER
+        self.head.length = 0
+        self.head.stride = 1 if len(self.rows) else NEVER
 
     def forget_from(self, moment: int) -> None:
         self.head.length = min(self.head.length, max(moment - 1, 0) // self.head.stride)
@@ -64,7 +65,8 @@ class Tape(NamedTuple):
 
     @classmethod
     def empty(cls, samples: int, checkpoints: Grid, recent: int) -> "Tape":
-        scratch, ring = np.zeros(1, SAMPLE), np.zeros(recent, SAMPLE)
+        scratch = np.zeros(1, SAMPLE)
+        ring = np.zeros(recent, SAMPLE)
         ring["step"] = -1
         words = scratch.view(np.uint64)
         return cls(new_record(Plan), Grid.empty(samples, words.size), checkpoints, ring, scratch[0], words)
@@ -118,7 +120,8 @@ def take_sample(m: Machine, sample: Sample, watched: int) -> None:
 
 def play(m: Machine, tape: Tape, watches: Records) -> int:
     """Step as the tape's plan says. Returns the events that stopped it early, or 0."""
-    plan, run = tape.plan, m.run
+    plan = tape.plan
+    run = m.run
     any_fires(m, watches)
     hit = 0
     while True:
@@ -135,9 +138,11 @@ def play(m: Machine, tape: Tape, watches: Records) -> int:
             goal = min(goal, _due(tape.samples), _due(tape.checkpoints))
         if hit or now >= plan.until or run.step >= plan.step_limit or run.queries >= plan.query_limit:
             return hit
-        m.trace.on, m.trace.length = detailed, 0
+        m.trace.on = detailed
+        m.trace.length = 0
         until_step = min(plan.step_limit, NEVER if plan.by_queries else goal)
         until_queries = min(plan.query_limit, goal if plan.by_queries else NEVER)
         hit = take_steps(m, until_step, until_queries, plan.stop_on, watches)
         if hit and plan.passes_hits:
-            plan.last_hit, hit = run.queries if plan.by_queries else run.step, 0
+            plan.last_hit = run.queries if plan.by_queries else run.step
+            hit = 0

@@ -29,7 +29,8 @@ def any_fires(m: Machine, watches: Records) -> bool:
     fired = False
     for at in range(watches.size):
         watch = watches[at]
-        now, before = _holds(m, watch), watch.held != 0
+        now = _holds(m, watch)
+        before = watch.held != 0
         watch.held = now
         if watch.kind in (TRIED, AT_STEP):
             watch.fired = now

@@ -35,9 +35,11 @@ def simulate(scenario: Scenario, first: int, runs: int, moments: Ids, by_queries
     plan.by_queries = by_queries
     plan.judges_the_end = scenario.is_judged_at_the_end
     plan.stride = run.stride
-    outcomes, curve = np.zeros(runs, OUTCOME), np.zeros((3, len(moments)), np.int64)
+    outcomes = np.zeros(runs, OUTCOME)
+    curve = np.zeros((3, len(moments)), np.int64)
     # Arrays that came over a network are read-only, which numba would compile anew for.
-    moments, cancel = np.require(moments, requirements="W"), np.require(cancel, requirements="W")
+    moments = np.require(moments, requirements="W")
+    cancel = np.require(cancel, requirements="W")
     kernel = run.loop(run_batch)
     began = time.perf_counter()
     try:

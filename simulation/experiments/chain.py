@@ -63,7 +63,8 @@ class Chain:
         return self._known[environment, era]
 
     def _transitions(self, right: Floats) -> tuple[Matrix, Matrix]:
-        chances, size = np.column_stack([1 - right, right]), len(right)
+        chances = np.column_stack([1 - right, right])
+        size = len(right)
         origins = np.repeat(np.arange(size)[:, None], 2, axis=1)
         ending, continuing = (
             sparse.csr_array((chances[kept], (origins[kept], self.followers[kept])), shape=(size, size))
@@ -81,7 +82,8 @@ class Chain:
 
     def by_step(self, environment: Environment, era: int = 0) -> Matrix:
         """Between the resting states."""
-        (ending, continuing), resting = self.by_query(environment, era), self.resting
+        (ending, continuing) = self.by_query(environment, era)
+        resting = self.resting
         under_way = sparse.eye_array(len(self.nodes), format="csr")[resting]
         arrived = under_way @ ending
         while (under_way := under_way @ continuing).nnz:
@@ -96,13 +98,18 @@ def _too_large() -> InputError:
 def _explore(scenario: Scenario) -> Chain:
     m = Run(scenario, track_time=False).machine
     own = np.frombuffer(m.s.base.data, np.uint64)
-    kernel, key_type = linking.kernel(branch_out, scenario.pairing), np.dtype((np.void, own.nbytes))
-    numbers, fresh, layers = {own.tobytes(): 0}, [own.tobytes()], []
+    kernel = linking.kernel(branch_out, scenario.pairing)
+    key_type = np.dtype((np.void, own.nbytes))
+    numbers = {own.tobytes(): 0}
+    fresh = [own.tobytes()]
+    layers = []
     nodes = m.nodes.view(np.uint8)
-    first_nodes, first_rng = nodes.copy(), int(m.s.rng)
+    first_nodes = nodes.copy()
+    first_rng = int(m.s.rng)
     while fresh:
         states = np.frombuffer(bytearray().join(fresh), np.uint64).reshape(len(fresh), -1)
-        questions, events = np.empty(len(fresh)), np.empty((len(fresh), 2), np.int64)
+        questions = np.empty(len(fresh))
+        events = np.empty((len(fresh), 2), np.int64)
         followers = np.empty((len(fresh), 2, own.size), np.uint64)
         if not kernel(m, own, states, questions, followers, events, nodes, first_nodes):
             raise RuleError(scenario.learner.false_markov_claim("changes `nodes`"))

@@ -31,7 +31,8 @@ class Curve:
 
 class Ensemble:
     def __init__(self, scenario: Scenario, runs: int, *, curve: bool = False, by_queries: bool = False) -> None:
-        self.scenario, self.runs = scenario.with_limit(), RUNS.check(runs)
+        self.scenario = scenario.with_limit()
+        self.runs = RUNS.check(runs)
         self.by_queries = by_queries or not self.scenario.stop.steps
         self.moments = _curve_moments(self.scenario, self.by_queries) if curve else np.zeros(0, np.int64)
         self.rivals: list[Ensemble] = []
@@ -56,7 +57,8 @@ class Ensemble:
     def add(self, batch: Batch) -> None:
         rows = slice(batch.first, batch.first + len(batch.outcomes))
         if not self.done[rows].any():
-            self._outcomes[rows], self._sums = batch.outcomes, self._sums + batch.sums
+            self._outcomes[rows] = batch.outcomes
+            self._sums = self._sums + batch.sums
             self.done[rows] = True
             self.finished += len(batch.outcomes)
 
@@ -111,7 +113,9 @@ class Ensemble:
     @property
     def accuracy_interval(self) -> tuple[float, float]:
         """Wilson's 95% interval."""
-        n, share, z2 = self.finished, self.accuracy, Z_95**2
+        n = self.finished
+        share = self.accuracy
+        z2 = Z_95**2
         half = math.sqrt(z2 * share * (1 - share) * n + z2**2 / 4)
         return max((share * n + z2 / 2 - half) / (n + z2), 0), min((share * n + z2 / 2 + half) / (n + z2), 1)
 
@@ -137,7 +141,8 @@ class Ensemble:
         }
 
     def statistics(self) -> dict[str, Any]:
-        outcomes, converged = self.outcomes, self.convergence_steps
+        outcomes = self.outcomes
+        converged = self.convergence_steps
         own = self.scenario.problem.outcomes
         tried_some = outcomes["padding"] < outcomes["steps"]
         mean_error = float(np.average(outcomes["error"], weights=outcomes["queries"]))

@@ -58,10 +58,13 @@ def _solve(scenario: Scenario) -> Exact:
     flow = _Flow(chain, environment, schedule.unit if schedule.every else stop_unit, scenario.values.get("votes", 1))
     if schedule.every:
         shares, cycle, error = flow.limit_cycle()
-        nodes, estimates = flow.nodes, flow.estimates
+        nodes = flow.nodes
+        estimates = flow.estimates
     else:
-        shares, cycle = long_run_shares(chain.by_step(environment)), None
-        nodes, estimates = chain.nodes[chain.resting], chain.estimates[chain.resting]
+        shares = long_run_shares(chain.by_step(environment))
+        cycle = None
+        nodes = chain.nodes[chain.resting]
+        estimates = chain.estimates[chain.resting]
         asking = shares * chain.queries_a_step(environment)
         error = float(np.average(np.abs(estimates - flow.targets[0]), weights=asking))
     length = min(limit, LONGEST_CURVE, MOST_WORK // (8 * flow.cost))
@@ -101,7 +104,8 @@ class _Flow:
         # A walker has short periods of its own: it alternates between levels, and a step is three votes long.
         self._repeat = math.lcm(self.period, 6 * (votes if unit == "queries" else 1))
         kept = chain.resting if unit == "steps" else np.arange(len(chain.nodes))
-        self.nodes, self.estimates = chain.nodes[kept], chain.estimates[kept]
+        self.nodes = chain.nodes[kept]
+        self.estimates = chain.estimates[kept]
         self._under_way = ~np.isin(kept, chain.resting)
         if unit == "steps":
             matrices = [chain.by_step(environment, era) for era in eras]
@@ -125,12 +129,14 @@ class _Flow:
         total = 0.0
         while self.unit == "queries" and (under_way := spread * self._under_way).any():
             total += float((spread - under_way) @ self.estimates)
-            spread, moment = self._matrices[_era(self.environment, moment)] @ under_way, moment + 1
+            spread = self._matrices[_era(self.environment, moment)] @ under_way
+            moment = moment + 1
         return total + float(spread @ self.estimates)
 
     def _settled(self, until: float = np.inf) -> tuple[int, Floats, Iterator[Floats]]:
         """The first moment from which everything repeats, or `until`."""
-        spreads, earlier = self.spreads(), np.zeros(1)
+        spreads = self.spreads()
+        earlier = np.zeros(1)
         for moment, spread in enumerate(spreads):
             if moment == until:
                 break
@@ -152,7 +158,9 @@ class _Flow:
             raise _too_long()
         _, spread, spreads = self._settled()
         length = self._repeat
-        total, means, error = np.zeros_like(spread), np.zeros(length), 0.0
+        total = np.zeros_like(spread)
+        means = np.zeros(length)
+        error = 0.0
         queries = 0.0
         errors = [np.abs(self.estimates - target) for target in self.targets]
         for moment in range(length):
@@ -171,7 +179,10 @@ def _mean_on_the_other_clock(chain: Chain, environment: Environment, stop_unit: 
     matrices = [[part.T.tocsr() for part in chain.by_query(environment, era)] for era in range(_eras(environment))]
     start = np.zeros(len(chain.nodes))
     start[0] = 1
-    by_steps, mean, queries, work = {0: start}, 0.0, 0, 0
+    by_steps = {0: start}
+    mean = 0.0
+    queries = 0
+    work = 0
     while by_steps:
         later: dict[int, Floats] = {}
         for steps, spread in by_steps.items():
@@ -185,7 +196,8 @@ def _mean_on_the_other_clock(chain: Chain, environment: Environment, stop_unit: 
             else:
                 later[steps + 1] = later.get(steps + 1, 0) + ended
         by_steps = {steps: spread for steps, spread in later.items() if spread.sum() > 1e-16}
-        queries, work = queries + 1, work + len(by_steps) * 2 * (len(start) + CALL_COST)
+        queries = queries + 1
+        work = work + len(by_steps) * 2 * (len(start) + CALL_COST)
         if work > MOST_WORK:
             unit = environment.problem.schedule.unit
             raise InputError(f"This is too much to follow on two clocks. Give [stop] in {unit}, like the switches.")

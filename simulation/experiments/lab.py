@@ -38,7 +38,8 @@ class _Queue:
     """Hands out an ensemble's missing runs, in batches that grow until one takes BATCH_SECONDS."""
 
     def __init__(self, ensemble: Ensemble, journal: Journal) -> None:
-        self.ensemble, self.job = ensemble, job_key(ensemble)
+        self.ensemble = ensemble
+        self.job = job_key(ensemble)
         recalled = journal.recall(self.job)
         for batch in recalled:
             ensemble.add(batch)
@@ -46,7 +47,8 @@ class _Queue:
         edges = np.flatnonzero(np.diff(ensemble.done, prepend=True, append=True))
         self.gaps = [range(start, end) for start, end in edges.reshape(-1, 2).tolist()]
         self.size = 1
-        self.timed_runs, self.timed_seconds = 0, 0.0
+        self.timed_runs = 0
+        self.timed_seconds = 0.0
 
     def take(self, workers: int) -> range:
         gap = self.gaps.pop(0)
@@ -171,14 +173,16 @@ class Lab:
                     observe(progress)
 
     def _collect(self, future: Future[Batch]) -> None:
-        queue, batch = self._running.pop(future), future.result()
+        queue = self._running.pop(future)
+        batch = future.result()
         if len(batch.outcomes):
             queue.note(batch)
             queue.ensemble.add(batch)
             self._journal.add(queue.job, batch)
 
     def _submit(self, queue: _Queue) -> Future[Batch]:
-        runs, ensemble = queue.take(self.workers), queue.ensemble
+        runs = queue.take(self.workers)
+        ensemble = queue.ensemble
         job = (ensemble.scenario, runs.start, len(runs), ensemble.moments, ensemble.by_queries, self._cancel)
         return self._pool.submit(simulate, *job)
 

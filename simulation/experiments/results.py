@@ -58,7 +58,8 @@ def _settings(ensemble: Ensemble) -> dict[str, object]:
 
 
 def _rows(ensemble: Ensemble, names: list[str], source: str) -> Iterator[list[object]]:
-    scenario, settings = ensemble.scenario, _settings(ensemble)
+    scenario = ensemble.scenario
+    settings = _settings(ensemble)
     lead = [scenario.learner.name, *(settings.get(name) for name in names)]
     outcomes = ensemble.outcomes
     for start in range(0, len(outcomes), CHUNK_ROWS):

@@ -17,7 +17,8 @@ ZERO = Decimal(0)
 
 def long_run_shares(transitions: Matrix) -> Floats:
     """From state 0. States far from it must come last, which keeps the work linear on a tree or a line."""
-    size, entries = transitions.shape[0], transitions.tocoo()
+    size = transitions.shape[0]
+    entries = transitions.tocoo()
     out: list[dict[int, Decimal]] = [{} for _ in range(size)]
     into: list[set[int]] = [set() for _ in range(size)]
     for origin, goal, chance in zip(entries.row.tolist(), entries.col.tolist(), entries.data.tolist(), strict=True):
@@ -32,7 +33,8 @@ def long_run_shares(transitions: Matrix) -> Floats:
     leaving = sum(out[0].values(), ZERO)
     caught = {goal: chance / leaving for goal, chance in out[0].items()} or {0: Decimal(1)}
 
-    weight, class_of = [ZERO] * size, list(range(size))
+    weight = [ZERO] * size
+    class_of = list(range(size))
     for state in caught:
         weight[state] = Decimal(1)
     totals: dict[int, Decimal] = defaultdict(Decimal)

@@ -52,7 +52,8 @@ def parse_values(scenario: Scenario, name: str, text: str) -> list[Any]:
     """'a,b,c', or 'first:last:count' for even gaps, or 'first:last:count:log' for even ratios."""
     if name not in variables(scenario):
         raise unknown("parameter", name, variables(scenario))
-    parameter, parts = variables(scenario)[name], [part.strip() for part in text.split(":")]
+    parameter = variables(scenario)[name]
+    parts = [part.strip() for part in text.split(":")]
     ends: list[Any] = [typed_number(part, parameter) for part in parts[:2]]
     try:
         if parameter.choices:
@@ -62,7 +63,9 @@ def parse_values(scenario: Scenario, name: str, text: str) -> list[Any]:
         elif any(isinstance(end, Unclear) for end in ends):
             values = ends  # for the check to refuse
         else:
-            first, last, length = float(ends[0]), float(ends[1]), int(parts[2])
+            first = float(ends[0])
+            last = float(ends[1])
+            length = int(parts[2])
             spaced = {(): np.linspace, ("log",): np.geomspace}[tuple(parts[3:])](
                 first, last, min(length, MOST_CELLS + 1)
             )  # type: ignore[operator]

@@ -75,14 +75,16 @@ def tune(
     start: float | None = None,
     on_trial: Callable[[Trial], object] = repr,
 ) -> Tuning:
-    parameter, trials = rate_of(scenario), []
+    parameter = rate_of(scenario)
+    trials = []
     allowed = math.floor((1 - ACCURACY.check(accuracy)) * RUNS.check(runs) + 1e-9)
     for rate in ladder(parameter, None if start is None else parameter.check(start)):
         candidate = scenario.with_values(**{parameter.name: rate})
         done = wrong = unfinished = 0
         while done < runs and wrong <= allowed:
             stage = lab.ensemble(candidate.with_seed(scenario.seed + done), min(max(done, FIRST_STAGE), runs - done))
-            done, wrong = done + stage.runs, wrong + stage.runs - int(stage.outcomes["is_right"].sum())
+            done = done + stage.runs
+            wrong = wrong + stage.runs - int(stage.outcomes["is_right"].sum())
             unfinished += stage.undecided
         trials.append(Trial(rate, done, wrong))
         on_trial(trials[-1])

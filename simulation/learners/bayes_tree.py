@@ -15,8 +15,10 @@ from simulation.core.tree import ROOT, level, point_in
 from simulation.learners.declaration import BEYOND, Learner
 
 EDGE, WEIGH, TRUST, INVERT, MEDIAN = range(1, 6)
-FIRST_TRUST, FIRST_WEIGHT = 0.75, 10.0
-LEAST_TRUST, MOST_TRUST = 0.55, 0.99
+FIRST_TRUST = 0.75
+FIRST_WEIGHT = 10.0
+LEAST_TRUST = 0.55
+MOST_TRUST = 0.99
 LIAR_TALLY = 6
 NEGLIGIBLE = 1e-200
 
@@ -32,23 +34,27 @@ def rescale(nodes: Records, node: int, scale: float, shift: float) -> None:
 
 @rule
 def find_median(s: Record, nodes: Records) -> None:
-    node, s.mass_left = ROOT, 0.0
+    node = ROOT
+    s.mass_left = 0.0
     for _ in range(s.depth):
         own = nodes[node]
         for child in (2 * node, 2 * node + 1):
             rescale(nodes, child, own.scale, own.shift)
-        own.scale, own.shift = 1.0, 0.0
+        own.scale = 1.0
+        own.shift = 0.0
         node *= 2
         if s.mass_left + nodes[node].mass < 0.5:
             s.mass_left += nodes[node].mass
             node += 1
-    s.node, s.estimate = node, point_in(node, 0.5)
+    s.node = node
+    s.estimate = point_in(node, 0.5)
 
 
 @rule
 def restart(s: Record, nodes: Records) -> None:
     rescale(nodes, ROOT, 0.0, 1.0)
-    s.trust_sum, s.trust_weight = FIRST_TRUST * FIRST_WEIGHT, FIRST_WEIGHT
+    s.trust_sum = FIRST_TRUST * FIRST_WEIGHT
+    s.trust_weight = FIRST_WEIGHT
     find_median(s, nodes)
 
 
@@ -72,12 +78,14 @@ def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
     if x == 0 or x == 1:  # at an end of the line, the truth is known
         s.tally += 1 if answer == (x == 0) else -1
         if s.tally <= -LIAR_TALLY:
-            s.inverts, s.tally = 1 - s.inverts, LIAR_TALLY
+            s.inverts = 1 - s.inverts
+            s.tally = LIAR_TALLY
             restart(s, nodes)
             note(trace, INVERT, s.node)
             return STEP_DONE
 
-    q, left = trust(s), s.mass_left + s.at_right_edge * nodes[s.node].mass
+    q = trust(s)
+    left = s.mass_left + s.at_right_edge * nodes[s.node].mass
     answered = nodes[ROOT].mass - left if answer else left
     total = q * answered + (1 - q) * (nodes[ROOT].mass - answered)
     weights = (1 - q, q) if answer else (q, 1 - q)  # of the left side, and of the right
@@ -100,7 +108,8 @@ def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
 
 @rule
 def posterior(s: Record, nodes: Records, node: int) -> float:
-    mass, width = nodes[node].mass, 1 / (1 << level(node))
+    mass = nodes[node].mass
+    width = 1 / (1 << level(node))
     while node > ROOT:
         node >>= 1
         mass = nodes[node].scale * mass + nodes[node].shift * width

@@ -15,7 +15,8 @@ RIGHT, INSIDE, LEFT = 0, 1, 2  # in the order in which the pieces should say the
 
 
 def start(s: Record, nodes: Records) -> None:
-    s.width, s.right = 1.0, 0.5
+    s.width = 1.0
+    s.right = 0.5
 
 
 @rule
@@ -27,9 +28,11 @@ def ask(s: Record, nodes: Records, trace: Record) -> float:
 
 @rule
 def keep_pieces(s: Record, trace: Record) -> None:
-    first, kept = s.rights, 1
+    first = s.rights
+    kept = 1
     if s.said_inside == 0 and s.rights > 0:
-        first, kept = s.rights - 1, 1 if s.rights == s.parts else 2
+        first = s.rights - 1
+        kept = 1 if s.rights == s.parts else 2
     s.low += first * s.width / s.parts
     s.width *= kept / s.parts
     s.estimate = s.low + s.width / 2
@@ -41,7 +44,8 @@ def keep_pieces(s: Record, trace: Record) -> None:
 
 @rule
 def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
-    before, s.right = s.right, reinforced(s, s.right, s.sampled, answer)
+    before = s.right
+    s.right = reinforced(s, s.right, s.sampled, answer)
     note(trace, LEARN, s.node, before, s.right)
     s.asked += 1
     if s.asked < s.epoch:
@@ -51,7 +55,9 @@ def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
     s.is_garbled |= verdict < s.last_verdict or (verdict == INSIDE and s.said_inside == 1)
     s.rights += verdict == RIGHT
     s.said_inside |= verdict == INSIDE
-    s.last_verdict, s.asked, s.right = verdict, 0, 0.5
+    s.last_verdict = verdict
+    s.asked = 0
+    s.right = 0.5
     s.piece += 1
     if s.piece < s.parts:
         return STEP_DONE

@@ -12,10 +12,13 @@ def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
     flat.update_estimate(s, nodes, reward, trace)
     if not flat.is_learning(s, True, trace):
         return STEP_DONE
-    own, above = nodes[s.tried].estimate, 0
+    own = nodes[s.tried].estimate
+    above = 0
     for action in range(s.actions):
         above += nodes[action].estimate > own
-    gain, loss, others = flat.step_size(s) / max(above, 1), flat.step_size(s) / (s.actions - above), 0.0
+    gain = flat.step_size(s) / max(above, 1)
+    loss = flat.step_size(s) / (s.actions - above)
+    others = 0.0
     for action in range(s.actions):
         other = nodes[action]
         if other.estimate > own:

@@ -12,7 +12,9 @@ def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
     flat.update_estimate(s, nodes, reward, trace)
     if not flat.is_learning(s, reward == 1 or s.form == flat.REWARD_PENALTY, trace):
         return STEP_DONE
-    best, delta, others = flat.extreme_estimate(s, nodes, 1, False), flat.step_size(s), 0.0
+    best = flat.extreme_estimate(s, nodes, 1, False)
+    delta = flat.step_size(s)
+    others = 0.0
     for action in range(s.actions):
         if action != best:
             nodes[action].p = max(nodes[action].p - delta, 0.0)

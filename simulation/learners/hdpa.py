@@ -26,7 +26,8 @@ def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
 
 
 def configure(s: Record) -> None:
-    s.gain, s.enough = pursuit.in_parts(s.delta), pursuit.in_parts(s.threshold)
+    s.gain = pursuit.in_parts(s.delta)
+    s.enough = pursuit.in_parts(s.threshold)
 
 
 def suited_delta(case: Difficulty, values: Values) -> float:

@@ -11,7 +11,8 @@ from simulation.core.rules import Record, Records, rule
 from simulation.learners.declaration import Learner
 from simulation.learners.shared import flat
 
-REWARDED, PENALISED = flat.OWN, flat.OWN + 1
+REWARDED = flat.OWN
+PENALISED = flat.OWN + 1
 
 
 @rule

@@ -40,7 +40,8 @@ def tell(s: Record, nodes: Records, answer: int, trace: Record) -> int:
         return ASK_AGAIN
     s.place = next_place(s, side)
     note(trace, walk.MOVE, leaf_at(s, s.place), s.node, s.estimate, s.place / (1 << s.depth))
-    s.node, s.estimate = leaf_at(s, s.place), s.place / (1 << s.depth)
+    s.node = leaf_at(s, s.place)
+    s.estimate = s.place / (1 << s.depth)
     return STEP_DONE
 
 

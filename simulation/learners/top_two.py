@@ -38,7 +38,8 @@ def refresh(s: Record, nodes: Records, action: int) -> None:
     """A stored Z is a lower bound, since a reward for the leader only raises it. It is made exact when it matters."""
     rival = nodes[action]
     if rival.exact_at != s.version:
-        rival.z, rival.exact_at = evidence(nodes[s.leader], rival, s.tolerance), s.version
+        rival.z = evidence(nodes[s.leader], rival, s.tolerance)
+        rival.exact_at = s.version
 
 
 @rule
@@ -55,7 +56,8 @@ def challenger(s: Record, nodes: Records) -> int:
             if cost <= least:
                 ties = ties + 1 if cost == least else 1
                 if ties == 1 or uniform(s) * ties < 1:
-                    s.rival, least = action, cost
+                    s.rival = action
+                    least = cost
     return s.rival
 
 
@@ -72,10 +74,13 @@ def ask(s: Record, nodes: Records, trace: Record) -> int:
 def tell(s: Record, nodes: Records, reward: int, trace: Record) -> int:
     flat.update_estimate(s, nodes, reward, trace)
     tried = nodes[s.tried]
-    tried.log_v, tried.z, tried.exact_at = math.log(tried.v), 0.0, -1
+    tried.log_v = math.log(tried.v)
+    tried.z = 0.0
+    tried.exact_at = -1
     if s.trials < s.actions:
         return STEP_DONE
-    before, s.leader = s.leader, flat.extreme_estimate(s, nodes, 1, False)
+    before = s.leader
+    s.leader = flat.extreme_estimate(s, nodes, 1, False)
     if s.tried == before or s.leader != before:
         s.version += 1
         if s.leader != before or not reward:

@@ -20,7 +20,8 @@ KRINSKY, KRYLOV = 1, 2
 @rule
 def ask(s: Record, nodes: Records, trace: Record) -> int:
     if s.held == 0:  # at the start all actions tie
-        s.action, s.held = int(uniform(s) * s.actions), 1
+        s.action = int(uniform(s) * s.actions)
+        s.held = 1
         s.node = flat.leaf(s, s.action)
     return s.action
 

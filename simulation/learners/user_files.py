@@ -72,7 +72,8 @@ def _execute(plugin: Plugin) -> tuple[ModuleType, Plugin]:
     sys.path.append(folder)
     importlib.invalidate_caches()
     # Stored bytecode would hide an edit that was made within a second.
-    writes_no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    writes_no_bytecode = sys.dont_write_bytecode
+    sys.dont_write_bytecode = True
     try:
         with blaming(plugin):
             exec(compile(plugin.source, plugin.path, "exec"), vars(module))

@@ -60,7 +60,8 @@ def check_learner(learner: Learner) -> None:
             _check_markov_claim(interpreted, untouched)
             estimates.add(interpreted.estimate)
         session = Session(scenario)
-        frame_maker, everything = FrameMaker(session), [np.arange(1, 2 << scenario.depth)]
+        frame_maker = FrameMaker(session)
+        everything = [np.arange(1, 2 << scenario.depth)]
         lane = frame_maker.take(everything).lane
         for _ in range(STEPS):
             foreseen = lane.moves
@@ -86,7 +87,9 @@ def check_learner(learner: Learner) -> None:
 
 
 def _check_markov_claim(run: Run, untouched: Run) -> None:
-    learner, now, first = run.learner, run.machine, untouched.machine
+    learner = run.learner
+    now = run.machine
+    first = untouched.machine
     if learner.markov:
         require(now.nodes.tobytes() == first.nodes.tobytes(), learner.false_markov_claim("changes `nodes`"))
         require(now.s.rng == first.s.rng, learner.false_markov_claim("draws random numbers"))
@@ -102,7 +105,8 @@ def _check_result(run: Run) -> None:
 
 
 def _check_moment(lane: Snapshot) -> None:
-    scenario, learner = lane.scenario, lane.scenario.learner
+    scenario = lane.scenario
+    learner = lane.scenario.learner
     leaves = 1 << scenario.depth
     require(
         not lane.recent["events"][-1] & ~(learner.emits | STEP_DONE | LIE | SWITCH),

@@ -79,7 +79,8 @@ class Page:
     def pointed_node(self, lane: Snapshot) -> int:
         if isinstance(self.point, int):
             return self.point
-        leaves, answer = 1 << lane.scenario.depth, lane.last(None)
+        leaves = 1 << lane.scenario.depth
+        answer = lane.last(None)
         return {
             "": 0,
             "root": ROOT,

@@ -23,7 +23,8 @@ class Verdict(NamedTuple):
 
 def pose(session: Session) -> Work[None]:
     """Go on to the next step in which the learner moves or pursues, and rest just before it decides."""
-    learner, start = session.lane.run.learner, session.now
+    learner = session.lane.run.learner
+    start = session.now
     if not (learner.moves or any(phase.role is Role.PURSUE for phase in learner.phases.values())):
         raise InputError(f"{learner.title} neither walks the tree nor pursues a path, so there is nothing to predict.")
     session.phase = None

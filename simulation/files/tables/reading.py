@@ -36,7 +36,8 @@ class AmbiguousTable(InputError):
     """`reason` is the first sentence alone, for where no scenario can be written."""
 
     def __init__(self, table: Table, candidates: Sequence[Candidate], obstacle: str = "") -> None:
-        source, first = table.cells.source, candidates[0]
+        source = table.cells.source
+        first = candidates[0]
         if {each.choice.percent for each in candidates} == {True, False} and len(candidates) == 2:
             self.reason = f"{source} does not show whether 0.5 in {table.label(first.choice.values)} is 50% or 0.5%."
         elif len(candidates) > 1:

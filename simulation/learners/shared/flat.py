@@ -109,13 +109,16 @@ def is_learning(s: Record, wants_to: bool, trace: Record) -> bool:
 @rule
 def extreme_estimate(s: Record, nodes: Records, sign: int, active_only: bool) -> int:
     """The action with the largest estimate, or with sign -1 the smallest. Each of several has the same chance."""
-    chosen, extreme, ties = 0, -2.0, 0
+    chosen = 0
+    extreme = -2.0
+    ties = 0
     for action in range(s.actions):
         estimate = sign * nodes[action].estimate
         if estimate >= extreme and (nodes[action].p > 0 or not active_only):
             ties = ties + 1 if estimate == extreme else 1
             if ties == 1 or uniform(s) * ties < 1:
-                chosen, extreme = action, estimate
+                chosen = action
+                extreme = estimate
     return chosen
 
 
@@ -131,7 +134,8 @@ def pull_towards(s: Record, nodes: Records, goal: int, rate: float) -> None:
 @rule
 def follow(s: Record, action: int) -> int:
     """Make an action the pursued one."""
-    before, s.node = s.node, leaf(s, action)
+    before = s.node
+    s.node = leaf(s, action)
     return PURSUED_CHANGED if before != s.node and before != 0 else 0
 
 

@@ -104,7 +104,8 @@ def majority_chance(right: float, votes: int) -> float:
 
 def point_chances(s: Record, says_right: SaysRight) -> list[float]:
     """For each of the node's three points, the chance that the vote comes out Right."""
-    node, votes = int(s.node), int(s.votes)
+    node = int(s.node)
+    votes = int(s.votes)
     return [majority_chance(says_right(point_in(node, point / 2)), votes) for point in range(3)]
 
 
