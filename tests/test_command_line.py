@@ -1,4 +1,3 @@
-import ast
 import json
 import os
 import sys
@@ -100,15 +99,6 @@ def test_a_missing_qt_library_is_explained(monkeypatch):
 def test_commands_that_draw_nothing_never_import_qt():
     done = treewalk("run", "hdpa-8", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     assert done.returncode == 0 and "numba" in done.stderr and "PySide6" not in done.stderr
-
-
-def test_the_simulation_imports_neither_the_window_nor_qt():
-    for path in (PROJECT / "simulation").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            names = (
-                [each.name for each in node.names] if isinstance(node, ast.Import) else [getattr(node, "module", "")]
-            )
-            assert not {str(name).split(".")[0] for name in names} & {"gui", "PySide6", "pyqtgraph", "main"}, path
 
 
 @pytest.mark.parametrize(

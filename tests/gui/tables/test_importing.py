@@ -38,7 +38,7 @@ def preview_of(ui):
 def accept(ui):
     preview_of(ui).use.click()
     ui.settle()
-    return ui.frame.scenario.environment
+    return ui.frame.scenario.problem
 
 
 def texts(grid):
@@ -108,7 +108,7 @@ def edit_seed(ui):
     ui.type_into(ui.window.setup.seed_form.fields["seed"], "9")
     ui.settle()
     assert ui.frame.scenario.seed == 9
-    return ui.frame.scenario.environment
+    return ui.frame.scenario.problem
 
 
 @pytest.mark.parametrize(
