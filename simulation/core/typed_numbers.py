@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 
 from simulation.core.errors import InputError
+from simulation.core.numerals import decimal, grouped
 from simulation.core.parameters import Parameter
-from simulation.files.tables.numbers import decimal, grouped
 
 
 class Unclear(str):

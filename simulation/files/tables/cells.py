@@ -12,9 +12,9 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from simulation.core.errors import InputError
+from simulation.core.numerals import is_chance, is_value, number
 from simulation.files.disk import read_bytes, read_text
 from simulation.files.tables.headings import Role, is_heading, role_of, says_percent
-from simulation.files.tables.numbers import is_chance, is_value, number
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", *WORKBOOKS)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from simulation.core.errors import InputError
+from simulation.core.numerals import OUTCOME_WORDS, is_chance, is_value, number, outcome
 from simulation.files.tables.cells import Cells, Row
 from simulation.files.tables.headings import Role, is_heading, role_of
-from simulation.files.tables.numbers import OUTCOME_WORDS, is_chance, is_value, number, outcome
 from simulation.files.tables.table import Column, Table
 
 LOOKED_AT = 60

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from simulation.core.errors import InputError
+from simulation.core.numerals import last_place
 from simulation.core.parameters import MAX_DEPTH, Values
 from simulation.core.tree import Floats
 from simulation.files.tables.cells import Cells, file_cells, text_cells
 from simulation.files.tables.choice import Choice, check_keys, find_columns, is_complete
 from simulation.files.tables.layout import lay_out
-from simulation.files.tables.numbers import last_place
 from simulation.files.tables.shapes import SHAPES, Candidate, Evidence, counts_of, in_percent, scales, shape_of
 from simulation.files.tables.table import Table
 from simulation.files.tables.values import refuse_possible_heading, refuse_summaries, refuse_sums

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from simulation.core.numerals import count, number
 from simulation.core.tree import Floats
 from simulation.files.tables import values
 from simulation.files.tables.choice import Choice
 from simulation.files.tables.headings import PENALTIES, SUCCESSES, Role, mentions, says_name, says_percent, says_reward
-from simulation.files.tables.numbers import count, number
 from simulation.files.tables.table import Column, Table
 
 Rewards = tuple[Floats, tuple[str, ...]]

@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import filterfalse
 
 from simulation.core.errors import InputError
+from simulation.core.numerals import count, is_chance, is_value, number, outcome
 from simulation.files.tables.cells import Cells, Row
 from simulation.files.tables.headings import Role, role_of, says_name
-from simulation.files.tables.numbers import count, is_chance, is_value, number, outcome
 
 CELLS_LOOKED_AT = 200
 

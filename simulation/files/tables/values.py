@@ -7,8 +7,8 @@ from itertools import product
 
 import numpy as np
 
+from simulation.core.numerals import count, decimal, outcome
 from simulation.core.tree import Floats
-from simulation.files.tables.numbers import count, decimal, outcome
 from simulation.files.tables.table import Column, Table
 
 _SUMMARY = re.compile(
