@@ -1,13 +1,18 @@
 """Messages and progress on standard error."""
 
 import sys
-import time
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from tqdm import tqdm
 
 from simulation.commands import interrupts
 from simulation.core.notation import duration
 from simulation.core.work import Result, Work, finish
 from simulation.experiments.lab import Progress
+
+QUIET_SECONDS = 2
+"""A job that is done sooner prints nothing."""
 
 
 def remark(text: str) -> None:
@@ -15,32 +20,32 @@ def remark(text: str) -> None:
         print(text, file=sys.stderr)
 
 
-class Meter:
-    """One line that rewrites itself on a terminal; a line every ten seconds in a log. Quick jobs print nothing."""
+@contextmanager
+def progress_bar() -> Iterator[tqdm]:
+    """It goes from 0 to 1, and moves only every ten seconds in a log."""
+    seconds = 0.2 if sys.stderr.isatty() else 10
+    layout = "{desc}{percentage:3.0f}% |{bar}|{postfix}"
+    with tqdm(total=1, bar_format=layout, delay=QUIET_SECONDS, mininterval=seconds, miniters=0, leave=False) as bar:
+        yield bar
 
-    def __init__(self) -> None:
-        self.subject = ""
-        self._is_live = sys.stderr.isatty()
-        self._due = 0.0
 
-    def __call__(self, progress: Progress) -> None:
-        left = "" if progress.seconds_left is None else f", about {duration(progress.seconds_left)} left"
-        self.show(f"{self.subject}{progress.fraction:.0%} done{left}")
+def showing_on(bar: tqdm) -> Callable[[Progress], None]:
+    """For a Lab, which knows better than the bar how long its runs will take."""
 
-    def show(self, text: str) -> None:
-        self._due = self._due or time.monotonic() + 2
-        if time.monotonic() >= self._due:
-            self._due = time.monotonic() + (0.2 if self._is_live else 10)
-            print(f"{text:<70}" if self._is_live else text, end="\r" if self._is_live else "\n", file=sys.stderr)
+    def show(progress: Progress) -> None:
+        left = "" if progress.seconds_left is None else f"about {duration(progress.seconds_left)} left"
+        bar.set_postfix_str(left, refresh=False)
+        bar.update(progress.fraction - bar.n)
+
+    return show
 
 
 def work_through(work: Work[Result]) -> Result:
     """With progress shown. Ctrl-C closes the work, so that it tidies up after itself."""
-    meter = Meter()
+    with closing(work), progress_bar() as bar:
 
-    def between_slices(fraction: float) -> None:
-        interrupts.check()
-        meter.show(f"{fraction:.0%} done")
+        def between_slices(fraction: float) -> None:
+            interrupts.check()
+            bar.update(fraction - bar.n)
 
-    with closing(work):
         return finish(work, between_slices)

@@ -3,11 +3,12 @@
 import json
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from simulation.commands.progress import Meter, remark
+from simulation.commands.progress import progress_bar, remark, showing_on
 from simulation.core.errors import unknown
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
@@ -32,8 +33,10 @@ def scenario_of(arguments: Namespace) -> Scenario:
     return scenario if arguments.seed is None else scenario.with_seed(arguments.seed)
 
 
-def lab_of(arguments: Namespace) -> Lab:
-    return Lab(arguments.workers, Meter(), arguments.scheduler)
+@contextmanager
+def lab_of(arguments: Namespace) -> Iterator[Lab]:
+    with progress_bar() as bar, Lab(arguments.workers, showing_on(bar), arguments.scheduler) as lab:
+        yield lab
 
 
 def csv_path(arguments: Namespace) -> Path | None:
