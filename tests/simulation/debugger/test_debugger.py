@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,9 +9,11 @@ from simulation import InputError, Run, load
 from simulation.core.events import event_names
 from simulation.core.work import finish
 from simulation.debugger import checkpoints, narration
-from simulation.debugger.breakpoints import Breakpoint, possible_kinds
+from simulation.debugger.breakpoints import Alarm, Breakpoint, possible_kinds
 from simulation.debugger.frame_maker import FrameMaker
+from simulation.debugger.interventions import Intervention
 from simulation.debugger.recording import Recording, load_recording
+from simulation.debugger.replay import Replay
 from simulation.debugger.session import Reason, Session
 from simulation.learners import LEARNERS
 from tests.helpers import SWITCHING, eventful, on_actions, on_line, scenario
@@ -263,3 +267,49 @@ def test_the_plots_show_a_change_at_once_and_count_every_best_action():
     finish(session.seek(0))
     finish(session.seek(3))
     assert session.fingerprint() == saved
+
+
+CALLS = st.lists(
+    st.tuples(
+        st.sampled_from(["seek", "next", "previous", "watch", "rewrite", "play"]),
+        st.integers(0, 3000),
+        st.integers(0, 3),
+    ),
+    max_size=8,
+)
+
+
+@settings(max_examples=60)
+@given(CALLS)
+def test_a_replay_is_at_its_moment_whatever_was_called_or_given_up(calls):
+    case = eventful("hssl-jumps")
+    lane, alarm = Replay(case), Alarm.of([Breakpoint("enter", 24)])
+    for call, amount, slices in calls:
+        lane.rate = 1000  # so that work comes in many slices
+        if call == "watch":
+            lane.watch(amount % 16)
+        elif call == "rewrite":
+            lane.rewrite((Intervention(amount, "p", 0.6),))
+        elif call == "play":
+            lane.play(amount)
+        else:
+            work = {
+                "seek": lane.seek(amount),
+                "next": lane.find_next(alarm, amount),
+                "previous": lane.find_previous(alarm),
+            }
+            list(islice(work[call], slices or None))
+    straight = Replay(case)
+    straight.rewrite(lane.interventions)
+    finish(straight.seek(lane.moment))
+    assert np.array_equal(lane.run.machine.memory, straight.run.machine.memory)
+    assert lane.run.notes == straight.run.notes
+
+
+@given(st.integers(0, 200), st.integers(20, 400))
+def test_a_race_that_converges_lane_by_lane_ends_with_every_lane_at_that_moment(seed, chunk):
+    rivals = [{"name": "hdpa", "delta": delta} for delta in (0.01, 0.008)]
+    session = Session(on_actions("hdpa", "E5", seed=seed, delta=0.1, rivals=rivals))
+    while not session.play(chunk):
+        pass
+    assert [lane.run.step for lane in session.lanes] == [session.now] * 3

@@ -11,7 +11,7 @@ from simulation.debugger.session import Session
 from simulation.kit import ConformanceError, check_learner
 from simulation.learners import LEARNERS, user_files
 from simulation.plugins import loading
-from tests.helpers import on_line
+from tests.helpers import on_actions, on_line
 
 EXAMPLE = bundled("examples")["my_learner"].read_text("utf-8")
 RULE = "    origin = s.node\n"
@@ -101,3 +101,35 @@ def test_a_learner_that_never_sets_its_estimate_does_not_conform(tmp_path):
     forgetful = EXAMPLE.replace("    s.estimate = point_in(s.node, 0.5)\n", "")
     with pytest.raises(ConformanceError, match=r"never changes `s\.estimate`"):
         check_learner(user_files.register(user_files.read_plugin(written(tmp_path, forgetful))))
+
+
+@pytest.mark.parametrize(
+    ("example", "parent", "case", "values"),
+    [
+        ("hssl_variant", "hssl", on_line, {"p": 0.75, "depth": 5}),
+        ("hdpa_variant", "hdpa", on_actions, {"rewards": "E5"}),
+    ],
+)
+def test_a_variant_with_one_line_changed_conforms_and_runs_differently(example, parent, case, values):
+    learner = user_files.register(user_files.read_plugin(bundled("examples")[example]))
+    check_learner(learner)
+    runs = [Run(case(name, **values)) for name in (learner.name, parent)]
+    for run in runs:
+        run.advance(300)
+    assert runs[0].leaves()["value"].tolist() != runs[1].leaves()["value"].tolist()
+
+
+def test_a_variant_that_keeps_its_parents_moves_is_told(tmp_path):
+    source = (
+        bundled("examples")["hssl_variant"].read_text("utf-8").replace("moves=walk.moves_by(TABLE, LEVELS_UP),", "")
+    )
+    source = source.replace('left=("RLL",), right=("RRL",)', 'left=("RRL",), right=("RLL",)')
+    with pytest.raises(ConformanceError, match="`moves` gives no chance"):
+        check_learner(user_files.register(user_files.read_plugin(written(tmp_path, source))))
+
+
+def test_a_notes_numbers_go_by_name_and_by_letter():
+    run = Run(on_actions("hdpa", [1, 1], delta=0.1))
+    run.advance()
+    (gain,) = [note for note in run.notes if "after" in note.names]
+    assert (gain.before, gain.after) == (gain.a, gain.b) == (0.5, 0.6)
