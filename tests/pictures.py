@@ -13,7 +13,7 @@ FOLDER = PROJECT / "docs" / "pictures"
 def picture(name, scenario, step, node=0):
     with window_on(load(scenario), (1366, 768)) as window:
         window.commands["dark"].setChecked(False)
-        window.arranging.reset()
+        window.panel_layout.reset()
         window.transport.speed.set_speed(30)
         window.transport.seek(max(step - 6, 0))
         for _ in range(6):  # the stretch follows the walker as it would in play
@@ -21,7 +21,7 @@ def picture(name, scenario, step, node=0):
             window.commands["step"].trigger()
         until(lambda: window.simulator.frame.now == step)
         window.transport.speed.set_speed(window.document.scenario.speed)
-        window.debugging.select(0, node)
+        window.debug_menu.select(0, node)
         window.left.setCurrentIndex(int(name != "jumps"))
         wait(1.5)
         window.grab().save(str(FOLDER / f"{name}.png"))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSettings, QTimer
 
 from gui.app.application import application
 from gui.app.window import Window
-from gui.controls.opening import is_table_file
+from gui.controls.file_menu import is_table_file
 from gui.panels.catalogue import OPENING
 from gui.thread.stuck import exit_if_stuck
 from resources import bundled
@@ -30,14 +30,14 @@ def command(arguments: Namespace) -> int:
     heartbeat = QTimer(app, interval=200)  # Python sees a signal only while it runs
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
-    window.opening.show(*opened)
+    window.file_menu.show(*opened)
     if arguments.plugin and not arguments.file:
         window.setup.use_learner(list(LEARNERS.values())[-1])
     if arguments.file or arguments.plugin:
         window.left.setCurrentWidget(window.setup)
     window.show()
     if is_table:
-        window.opening.open(arguments.file)
+        window.file_menu.open(arguments.file)
     window.recovery.offer()
     code = app.exec()
     window.settings.sync()

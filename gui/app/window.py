@@ -7,22 +7,22 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabWidget, QToolButton
 
 from gui import widgets
-from gui.controls.answering import Answering
-from gui.controls.arranging import Arranging
+from gui.controls.answer_mode import AnswerMode
 from gui.controls.commands import Commands
-from gui.controls.debugging import Debugging
+from gui.controls.debug_menu import DebugMenu
 from gui.controls.document import Document
-from gui.controls.dropping import Dropping
-from gui.controls.experimenting import Experimenting
-from gui.controls.exporting import Exporting
-from gui.controls.helping import add_help
-from gui.controls.lessons import Lessons
-from gui.controls.opening import Opening
-from gui.controls.plugging import Plugging
-from gui.controls.predicting import Predicting
+from gui.controls.drop_target import DropTarget
+from gui.controls.exporter import Exporter
+from gui.controls.file_menu import FileMenu
+from gui.controls.help_menu import add_help
+from gui.controls.lesson_mode import LessonMode
+from gui.controls.page_switch import PageSwitch
+from gui.controls.panel_layout import PanelLayout
+from gui.controls.plugin_loader import PluginLoader
+from gui.controls.predict_mode import PredictMode
 from gui.controls.recovery import Recovery
 from gui.controls.transport import Transport
-from gui.controls.viewing import Viewing
+from gui.controls.view_menu import ViewMenu
 from gui.panels.setup import SetupPanel
 from gui.panels.start import StartPage
 from gui.panels.workbench import Workbench, splitter
@@ -52,35 +52,35 @@ class Window(QMainWindow):
         self.banner = self.bench.banner
         self.transport = Transport(self.simulator, self.commands, self.banner)
         self.document = Document(self, self.simulator, self.banner, settings)
-        self.lessons = Lessons(self.commands, self.document, self.bench)
-        self.opening = Opening(self, self.document, self.commands, self.lessons)
+        self.lesson_mode = LessonMode(self.commands, self.document, self.bench)
+        self.file_menu = FileMenu(self, self.document, self.commands, self.lesson_mode)
         self.recovery = Recovery(self, self.commands, self.document, Path(settings.fileName()).parent / "recovery")
-        self.exporting = Exporting(self.commands, self.document, self.bench)
-        self.dropping = Dropping(self, self.commands, self.opening, self.setup)
-        self.plugging = Plugging(self.commands, self.document)
-        self.debugging = Debugging(self.simulator, self.commands, self.transport, self.bench)
-        self.answering = Answering(self.simulator, self.commands, self.banner)
-        self.predicting = Predicting(self.simulator, self.commands, self.bench)
-        self.viewing = Viewing(self.commands, self.bench, settings)
-        self.arranging = Arranging(self, self.commands, self.bench, self.body, self.transport, settings)
-        self.experimenting = Experimenting(self.commands, self.document, self.pages)
+        self.exporter = Exporter(self.commands, self.document, self.bench)
+        self.drop_target = DropTarget(self, self.commands, self.file_menu, self.setup)
+        self.plugin_loader = PluginLoader(self.commands, self.document)
+        self.debug_menu = DebugMenu(self.simulator, self.commands, self.transport, self.bench)
+        self.answer_mode = AnswerMode(self.simulator, self.commands, self.banner)
+        self.predict_mode = PredictMode(self.simulator, self.commands, self.bench)
+        self.view_menu = ViewMenu(self.commands, self.bench, settings)
+        self.panel_layout = PanelLayout(self, self.commands, self.bench, self.body, self.transport, settings)
+        self.page_switch = PageSwitch(self.commands, self.document, self.pages)
         add_help(self, self.commands)
         self.commands.separate("File")
         self.commands.add("File", "quit", "Quit", self.close, "Ctrl+Q")
         self._apply_look()
         self._lay_out()
         self._connect()
-        self.arranging.restore()
+        self.panel_layout.restore()
 
     def _lay_out(self) -> None:
         scenarios = widgets.named(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), "Scenarios")
         scenarios.setText("Scenarios ▾")
-        scenarios.setMenu(self.opening.scenario_menu)
+        scenarios.setMenu(self.file_menu.scenario_menu)
         tools = [widgets.tool_button(self.commands[name]) for name in TOOLS]
         self.transport.lay_out(before=[scenarios], after=[widgets.row(*tools, spacing=2)])
         self.addToolBar(self.transport)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.bench.side.what_if.add_buttons(widgets.action_button(self.answering.switch))
+        self.bench.side.what_if.add_buttons(widgets.action_button(self.answer_mode.switch))
         self.left.addTab(self.start_page, "Start")
         self.left.addTab(self.setup, "Setup")
         self.left.setMinimumWidth(self.setup.minimumWidth())
@@ -98,25 +98,25 @@ class Window(QMainWindow):
         simulator.crashed.connect(self._show_failure)
         simulator.compiler.failed.connect(self._show_failure)
         simulator.compiler.waiting.connect(self._show_compiling)
-        self.plugging.loaded.connect(self.setup.use_learner)
-        self.dropping.rewards_taken.connect(lambda: self.left.setCurrentWidget(self.setup))
+        self.plugin_loader.loaded.connect(self.setup.use_learner)
+        self.drop_target.rewards_taken.connect(lambda: self.left.setCurrentWidget(self.setup))
         self.setup.edited.connect(self._restart)
         self.transport.speed.changed.connect(lambda speed: setattr(self.document, "speed", speed))
         self.document.changed.connect(self._name_window)
-        self.viewing.changed.connect(self._apply_look)
+        self.view_menu.changed.connect(self._apply_look)
         self.bench.stage.views[0].painted.connect(simulator.frame_drawn, Qt.ConnectionType.QueuedConnection)
         self.bench.stage.clicked.connect(self._take_click)
-        self.arranging.changed.connect(self._apply_look)
-        self.lessons.plot_chosen.connect(self.arranging.choose_plot)
-        self.start_page.chosen.connect(self.opening.open)
+        self.panel_layout.changed.connect(self._apply_look)
+        self.lesson_mode.plot_chosen.connect(self.panel_layout.choose_plot)
+        self.start_page.chosen.connect(self.file_menu.open)
         self.pages.currentChanged.connect(self._turn_page)
         for signal in (
-            self.lessons.plot_chosen,
-            self.arranging.present.toggled,
-            self.predicting.switch.toggled,
+            self.lesson_mode.plot_chosen,
+            self.panel_layout.present.toggled,
+            self.predict_mode.switch.toggled,
             self.banner.complained,
         ):
-            signal.connect(self.experimenting.leave)
+            signal.connect(self.page_switch.leave)
         self.document.changed.connect(lambda: self.start_page.fill(self.document.recent()))
 
     def _turn_page(self, index: int) -> None:
@@ -126,15 +126,15 @@ class Window(QMainWindow):
             self.bench.refresh()
 
     def _take_click(self, lane: int, node: int) -> None:
-        if not self.predicting.guess(lane, node):
-            self.debugging.select(lane, node)
+        if not self.predict_mode.guess(lane, node):
+            self.debug_menu.select(lane, node)
 
     def _apply_look(self) -> None:
-        apply_theme(self.viewing.look.theme)
-        look = self.arranging.restyle(self.viewing.look)
+        apply_theme(self.view_menu.look.theme)
+        look = self.panel_layout.restyle(self.view_menu.look)
         self.transport.set_look(look)
         self.bench.set_look(look)
-        self.experimenting.set_look(look)
+        self.page_switch.set_look(look)
 
     def _restart(self, scenario: Scenario) -> None:
         if not self.document.restart(scenario, is_edit=True):
@@ -186,15 +186,15 @@ class Window(QMainWindow):
 
     def shut_down(self) -> None:
         self.recovery.stop(keep=True)
-        self.opening.tables.cancel()
-        self.exporting.cancel()
-        self.plugging.stop()
-        self.experimenting.shut_down()
+        self.file_menu.tables.cancel()
+        self.exporter.cancel()
+        self.plugin_loader.stop()
+        self.page_switch.shut_down()
         self.simulator.shut_down()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.may_discard():
-            self.arranging.remember()
+            self.panel_layout.remember()
             self.recovery.stop(keep=False)
             self.shut_down()
         else:

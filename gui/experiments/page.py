@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedWidget, QTabBar, QTextEdit, QWidget
 
 from gui import widgets
-from gui.experiments.ensembles import Ensembles
-from gui.experiments.mode import Mode
-from gui.experiments.reproducing import Reproducing
+from gui.experiments.ensemble_tab import EnsembleTab
+from gui.experiments.exact_tab import ExactTab
+from gui.experiments.reproduce_tab import ReproduceTab
 from gui.experiments.runner import Runner
-from gui.experiments.solving import Solving
-from gui.experiments.sweeping import Sweeping
-from gui.experiments.tuning import Tuning
+from gui.experiments.sweep_tab import SweepTab
+from gui.experiments.tab import ExperimentTab
+from gui.experiments.tune_tab import TuneTab
 from gui.export.clipboard import copy_picture
 from gui.theme.look import Look
 from gui.thread.compiler import Compiler
@@ -30,10 +30,10 @@ class ExperimentsPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.scenario: Scenario | None = None
-        self.modes: list[Mode] = [Ensembles(), Solving(), Sweeping(), Tuning(), Reproducing()]
-        self.working: Mode | None = None
+        self.tabs: list[ExperimentTab] = [EnsembleTab(), ExactTab(), SweepTab(), TuneTab(), ReproduceTab()]
+        self.working: ExperimentTab | None = None
         self.runner, self.compiler = Runner(self), Compiler(self, "experiments")
-        self.tabs = widgets.named(QTabBar(expanding=False, drawBase=False), "Kind of experiment")
+        self.tab_bar = widgets.named(QTabBar(expanding=False, drawBase=False), "Kind of experiment")
         self._results = QStackedWidget()
         self.scheduler = widgets.named(
             QLineEdit(placeholderText="Dask scheduler (optional)"), "Dask scheduler's address"
@@ -46,7 +46,7 @@ class ExperimentsPage(QWidget):
         self._empty = widgets.label(role="note")
         self.staleness = widgets.label(role="error")
         self._lay_out()
-        self.tabs.currentChanged.connect(self._refresh)
+        self.tab_bar.currentChanged.connect(self._refresh)
         self.runner.progressed.connect(self._show_progress)
         self.runner.reported.connect(self._show_result)
         self.runner.ended.connect(self._end)
@@ -64,15 +64,15 @@ class ExperimentsPage(QWidget):
         self.scheduler.setFixedWidth(180)
         self.progress.setFixedWidth(180)
         self.go.setMinimumWidth(80)
-        for mode in self.modes:
-            self.tabs.addTab(mode.title)
-            self._results.addWidget(mode)
-            mode.opened.connect(self.opened)
-        controls = widgets.row(self.go, *(mode.form for mode in self.modes), None, spacing=12)
+        for tab in self.tabs:
+            self.tab_bar.addTab(tab.title)
+            self._results.addWidget(tab)
+            tab.opened.connect(self.opened)
+        controls = widgets.row(self.go, *(tab.form for tab in self.tabs), None, spacing=12)
         line = widgets.row(self.progress, self.status)
         line.setStretch(1, 1)
         bar = widgets.column(
-            widgets.row(self.tabs, None, self.scheduler, self.export),
+            widgets.row(self.tab_bar, None, self.scheduler, self.export),
             controls,
             line,
             self.complaint,
@@ -85,30 +85,30 @@ class ExperimentsPage(QWidget):
         self.complaint.hide()
 
     @property
-    def mode(self) -> Mode:
-        return self.modes[self.tabs.currentIndex()]
+    def tab(self) -> ExperimentTab:
+        return self.tabs[self.tab_bar.currentIndex()]
 
     def adopt(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        for mode in self.modes:
-            mode.adopt(scenario)
+        for tab in self.tabs:
+            tab.adopt(scenario)
         self._refresh()
 
     def set_look(self, look: Look) -> None:
-        for mode in self.modes:
-            mode.set_look(Look(look.theme))
+        for tab in self.tabs:
+            tab.set_look(Look(look.theme))
 
     def _refresh(self) -> None:
-        for mode in self.modes:
-            mode.form.setVisible(mode is self.mode)
-        self._empty.setText(self.mode.about)
-        self._results.setCurrentWidget(self._empty if self.mode.result is None else self.mode)
+        for tab in self.tabs:
+            tab.form.setVisible(tab is self.tab)
+        self._empty.setText(self.tab.about)
+        self._results.setCurrentWidget(self._empty if self.tab.result is None else self.tab)
         self.go.setText("Cancel" if self.working else "Run")
         self.progress.setVisible(bool(self.working))
-        self.export.setEnabled(bool(self.mode.ensembles) and not self.working)
+        self.export.setEnabled(bool(self.tab.ensembles) and not self.working)
         if not self.working:
-            self.status.setText("" if self.mode.result is None else self.mode.about)
-        source = self.mode.source if self.mode.result is not None else None
+            self.status.setText("" if self.tab.result is None else self.tab.about)
+        source = self.tab.source if self.tab.result is not None else None
         is_stale = source and self.scenario and not source.gives_same_runs(self.scenario)
         widgets.show_text(
             self.staleness,
@@ -119,29 +119,29 @@ class ExperimentsPage(QWidget):
         if self.working:
             self.cancel()
             return
-        mode = self.mode
+        tab = self.tab
         scenario = self.scenario
         assert scenario
         try:
-            job = mode.job(scenario)
+            job = tab.job(scenario)
         except InputError as error:
             widgets.show_text(self.complaint, str(error))
             return
         if job:
-            is_own = not isinstance(mode, Reproducing)
-            mode.source = scenario if is_own else None
-            mode.result = None
-            mode.ensembles = ()
+            is_own = not isinstance(tab, ReproduceTab)
+            tab.source = scenario if is_own else None
+            tab.result = None
+            tab.ensembles = ()
             pairings = (
                 [solo.pairing for solo in scenario.solos()]
                 if is_own
                 else [Pairing.named(LEARNERS[name]) for name in LEARNERS_USED]
             )
-            self._start(mode)
+            self._start(tab)
             self.compiler.prepare(pairings, lambda: self.runner.begin(job, self.scheduler.text().strip() or None))
 
-    def _start(self, mode: Mode) -> None:
-        self.working = mode
+    def _start(self, tab: ExperimentTab) -> None:
+        self.working = tab
         widgets.show_text(self.complaint, "")
         self._show_progress(0, "")
         self._refresh()
@@ -163,8 +163,8 @@ class ExperimentsPage(QWidget):
 
     def _show_result(self, result: object) -> None:
         if self.working and result is not None:
-            if self.working is self.mode:
-                self._results.setCurrentWidget(self.mode)
+            if self.working is self.tab:
+                self._results.setCurrentWidget(self.tab)
             self.working.show_result(result)
 
     def _end(self, message: str, is_complaint: bool) -> None:
@@ -178,22 +178,22 @@ class ExperimentsPage(QWidget):
     def ask_export(self) -> None:
         if self.working:
             widgets.show_text(self.complaint, "Nothing can be exported until this has finished or is cancelled.")
-        elif not self.mode.ensembles:
-            widgets.show_text(self.complaint, f"The {self.mode.title} tab has no runs to export.")
+        elif not self.tab.ensembles:
+            widgets.show_text(self.complaint, f"The {self.tab.title} tab has no runs to export.")
         elif path := ask_where_to_save(self, "Export a row for each run", "runs.csv", "CSV table (*.csv)"):
-            self._start(self.mode)
-            self.runner.begin_export(writing_runs(path, self.mode.ensembles), path.name)
+            self._start(self.tab)
+            self.runner.begin_export(writing_runs(path, self.tab.ensembles), path.name)
 
     def copy(self) -> None:
         """The results as a picture, or the text that is selected in them."""
-        focus = self.mode.focusWidget()
+        focus = self.tab.focusWidget()
         if isinstance(focus, QTextEdit) and focus.textCursor().hasSelection():
             focus.copy()
             return
-        if self.mode.result is None:
-            widgets.show_text(self.complaint, f"The {self.mode.title} tab has no results to copy.")
+        if self.tab.result is None:
+            widgets.show_text(self.complaint, f"The {self.tab.title} tab has no results to copy.")
             return
-        source = self.mode.source.as_document() if self.mode.source else {}
+        source = self.tab.source.as_document() if self.tab.source else {}
         try:
             remark = copy_picture(self._results.grab().toImage(), source)
         except Exception as error:

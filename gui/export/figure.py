@@ -45,7 +45,7 @@ class Figure:
         self.density = 1
         """Pixels for each unit of `size`, in a PNG."""
         self._follows = not viewports
-        self._viewports = [Viewport(copy.deepcopy(each.lens)) for each in viewports] or [
+        self._viewports = [Viewport(copy.deepcopy(each.zoom)) for each in viewports] or [
             Viewport() for _ in scenario.entrants
         ]
         self._has_title = part == "view"
@@ -72,7 +72,7 @@ class Figure:
         for viewport, lane, (rect, scale) in zip(self._viewports, frame.lanes, self._panes(frame), strict=False):
             if self._follows:
                 viewport.follow(lane, rect, scale)
-                viewport.lens.ease(seconds)
+                viewport.zoom.ease(seconds)
         return frame_maker.take([scene.layout.ids for scene in self._scenes(frame, 1)])
 
     def _stage_and_legend(self, frame: Frame) -> tuple[QRectF, QRectF]:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from gui import widgets
 from gui.panels.caption import Caption
-from gui.panels.pacing import TakingTurns
+from gui.panels.frame_pacer import FramePacer
 from gui.panels.side import SidePanel
 from gui.plots.plot_row import PlotRow
 from gui.plots.timeline import Timeline
@@ -42,7 +42,7 @@ class Workbench(QWidget):
         self.foot = widgets.holder(self.foot_row)
         self.setLayout(widgets.column(self.down, self.foot, spacing=0))
         views = [*self.plots.plots, self.side, self.timeline]
-        self._turns = TakingTurns(
+        self._turns = FramePacer(
             self, [lambda frame, view=view: view.isVisibleTo(self) and view.show_frame(frame) for view in views]
         )
 

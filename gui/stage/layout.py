@@ -32,10 +32,10 @@ def least_share(width: float, scale: float) -> float:
 class Layout:
     """A node stands above the midpoint of its interval, so the tree lines up with the strip under it."""
 
-    def __init__(self, rect: QRectF, problem: str, depth: int, lens: Zoom, scale: float) -> None:
+    def __init__(self, rect: QRectF, problem: str, depth: int, zoom: Zoom, scale: float) -> None:
         self.rect = rect
         self.depth = depth
-        self.lens = lens
+        self.zoom = zoom
         self.scale = scale
         self.area = area = tree_area(rect, problem, scale)
         self.left = area.left()
@@ -60,9 +60,9 @@ class Layout:
         ends = []
         for at in range(self.depth):
             nodes = rows[-1]
-            start, middle, end = self.lens.across((nodes + _THIRDS) / (1 << at) - 1)
+            start, middle, end = self.zoom.across((nodes + _THIRDS) / (1 << at) - 1)
             opens = (np.minimum(middle - start, end - middle) >= least) | (end - start >= 6 * least)
-            if self.lens.zoom > 1:
+            if self.zoom.factor > 1:
                 opens &= (end > 0) & (start < 1)
             ends.append(~opens)
             rows.append((2 * nodes[opens, None] + _SIDES).ravel())
@@ -71,13 +71,13 @@ class Layout:
         return np.concatenate(rows), np.concatenate([*ends, np.ones(rows[-1].size, bool)])
 
     def xs(self, points: Floats | float) -> Floats:
-        return self.left + self.width * self.lens.across(points)
+        return self.left + self.width * self.zoom.across(points)
 
     def x_of(self, point: float) -> float:
         return float(self.xs(point))
 
     def point_at(self, x: float) -> float:
-        return float(self.lens.back((x - self.left) / self.width))
+        return float(self.zoom.back((x - self.left) / self.width))
 
     def y_of(self, at_level: int) -> float:
         return self.top + self.row * at_level
@@ -111,12 +111,12 @@ class Layout:
     def ticks(self) -> list[tuple[float, str]]:
         """At even distances on screen, the shortest decimal nearby."""
         slots = max(int(self.width / ((46 + 2.6 * self.depth) * self.scale)), 1)
-        if not self.lens.is_stretched and self.lens.zoom == 1:
+        if not self.zoom.is_stretched and self.zoom.factor == 1:
             parts = min(1 << (slots.bit_length() - 1), 8)  # where the tree splits
             return [(self.x_of(at / parts), f"{at / parts:g}") for at in range(parts + 1)]
         centres = np.arange(slots + 1) / slots
-        lows = self.lens.back(centres - 0.16 / slots)
-        highs = self.lens.back(centres + 0.16 / slots)
+        lows = self.zoom.back(centres - 0.16 / slots)
+        highs = self.zoom.back(centres + 0.16 / slots)
         ticks = []
         for low, high in zip(lows.tolist(), highs.tolist(), strict=True):
             middle = 0 if low == 0 else 1 if high == 1 else (low + high) / 2

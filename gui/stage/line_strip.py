@@ -48,7 +48,7 @@ def draw(canvas: Canvas, scene: Scene) -> None:
         if text:
             half = canvas.width_of(text, 10) / 2
             canvas.text(min(max((start + end) / 2, left + half), right - half), y - 36 * scale, text, theme.ink, 10)
-    if layout.lens.is_stretched or layout.lens.zoom > 1:
+    if layout.zoom.is_stretched or layout.zoom.factor > 1:
         _draw_true_scale(canvas, scene, y + 28 * scale)
     canvas.lines([QLineF(left, y, right, y), *(QLineF(x, y, x, y + 4 * scale) for x, _ in layout.ticks)], theme.muted)
     canvas.disc(QPointF(in_view(snapshot.estimate), y), 4 * scale, theme.active, theme.paper)
@@ -79,7 +79,7 @@ def _draw_true_scale(canvas: Canvas, scene: Scene, top: float) -> None:
         return
     across = np.linspace(0, 1, FAN_LINES + 1)
     tops = layout.left + layout.width * across
-    bottoms = layout.left + layout.width * layout.lens.back(across)
+    bottoms = layout.left + layout.width * layout.zoom.back(across)
     canvas.lines([QLineF(a, top, b, bottom) for a, b in zip(tops.tolist(), bottoms.tolist(), strict=True)], theme.faint)
     canvas.lines([QLineF(layout.left, bottom, layout.area.right(), bottom)], theme.muted)
     canvas.disc(QPointF(layout.left + layout.width * scene.snapshot.estimate, bottom), 3.5 * scale, theme.active)

@@ -28,7 +28,7 @@ def draw_stage(canvas: Canvas, scene: Scene) -> None:
     if layout.has_side:
         marks.draw_side(canvas, scene)
     strip.draw(canvas, scene)
-    if layout.lens.zoom > 1:
+    if layout.zoom.factor > 1:
         painter.setClipRect(QRectF(layout.left - 6, layout.rect.top(), layout.width + 12, layout.rect.height()))
     skeleton.draw_folded(canvas, scene)
     marks.draw_under(canvas, scene)
@@ -41,10 +41,10 @@ def draw_stage(canvas: Canvas, scene: Scene) -> None:
 
 
 class Viewport:
-    """Keeps a lens on one learner, and the layout that goes with it."""
+    """Keeps a zoom on one learner, and the layout that goes with it."""
 
-    def __init__(self, lens: Zoom | None = None) -> None:
-        self.lens = lens or Zoom()
+    def __init__(self, zoom: Zoom | None = None) -> None:
+        self.zoom = zoom or Zoom()
         self._layout: tuple[object, Layout] | None = None
 
     def follow(self, snapshot: Snapshot, rect: QRectF, scale: float, node: int = 0) -> None:
@@ -57,15 +57,15 @@ class Viewport:
         fits = 2.0**-depth >= least_share(width, scale)
         # A walker that climbs its branch leaves the picture still, so that its jumps can be followed.
         below = [each for each in snapshot.recent["node"][-TRAIL:].tolist() if each and contains(node, each)]
-        focus = self.lens.focus if contains(node, self.lens.focus) else max([node, *below])
-        self.lens.aim(ROOT if fits else focus, depth, least)
-        if self.lens.zoom > 1:
-            self.lens.keep_in_view(point_in(node, 0.5))
+        focus = self.zoom.focus if contains(node, self.zoom.focus) else max([node, *below])
+        self.zoom.aim(ROOT if fits else focus, depth, least)
+        if self.zoom.factor > 1:
+            self.zoom.keep_in_view(point_in(node, 0.5))
 
     def layout(self, snapshot: Snapshot, rect: QRectF, scale: float) -> Layout:
         problem = snapshot.scenario.problem.kind
         depth = snapshot.scenario.depth
-        key = (rect.getRect(), problem, depth, scale, self.lens.key)
+        key = (rect.getRect(), problem, depth, scale, self.zoom.key)
         if not self._layout or self._layout[0] != key:
-            self._layout = (key, Layout(rect, problem, depth, self.lens, scale))
+            self._layout = (key, Layout(rect, problem, depth, self.zoom, scale))
         return self._layout[1]

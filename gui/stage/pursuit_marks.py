@@ -98,7 +98,7 @@ def _draw_numbers(canvas: Canvas, scene: Scene) -> None:
         text = f"{branch:.3f}" if 0.994 < max(branch, 1 - branch) < 1 else f"{branch:.2f}"
         canvas.tag(canvas.tag_box(x, y, text), text, theme.weight)
     estimates = scene.reading("estimate")
-    shown = in_view & (layout.spans >= 1.6 * room) & (estimates >= 0) & (not layout.lens.is_stretched)
+    shown = in_view & (layout.spans >= 1.6 * room) & (estimates >= 0) & (not layout.zoom.is_stretched)
     # Away from the edge to the parent if there is room; else all on one side, so that none is taken for another's.
     ways = np.where((layout.ids & 1 == 0) & (layout.spans > 3 * room), -1, 1)
     beside = layout.x + ways * (layout.radii + 5 * scale)

@@ -41,7 +41,7 @@ class TreeView(QWidget):
         self.scene: Scene | None = None
         self.viewport = Viewport()
         self.follows = True
-        self.selected = self.lens_on = 0
+        self.selected = self.stretch_on = 0
         self.callout: tuple[int, str] | None = None
         self.choices: tuple[int, ...] = ()
         self._animation = (0.0, 0.0)  # its start and its length
@@ -60,7 +60,7 @@ class TreeView(QWidget):
         self.frame = self.scene = self.callout = None
         self.viewport = Viewport()
         self.choices = ()
-        self.selected = self.lens_on = 0
+        self.selected = self.stretch_on = 0
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
         old, new = self.frame.lanes[self.index] if self.frame else None, frame.lanes[self.index]
@@ -75,10 +75,10 @@ class TreeView(QWidget):
 
     def fit(self) -> None:
         if self.follows:
-            self.viewport.lens.zoom = 1.0
-            self.viewport.lens.offset = 0.0
+            self.viewport.zoom.factor = 1.0
+            self.viewport.zoom.offset = 0.0
         else:
-            self.viewport.lens = Zoom()
+            self.viewport.zoom = Zoom()
         self.update()
 
     def zoom(self, factor: float, x: float | None = None) -> None:
@@ -86,7 +86,7 @@ class TreeView(QWidget):
             layout = self.scene.layout
             x = layout.place(self.selected or self.scene.snapshot.node or 1).x() if x is None else x
             most = WIDEST_LEAF * 2**layout.depth / layout.width
-            self.viewport.lens.zoom_at((x - layout.left) / layout.width, factor, most)
+            self.viewport.zoom.zoom_at((x - layout.left) / layout.width, factor, most)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -102,10 +102,10 @@ class TreeView(QWidget):
         snapshot = frame.lanes[self.index]
         look = replace(self.look, scale=panes.pane_scale(pane, self.look.scale))
         rect = panes.below_header(pane, frame, look.scale)
-        lens = self.viewport.lens
+        zoom = self.viewport.zoom
         if self.follows and not self._held:
-            self.viewport.follow(snapshot, rect, look.scale, self.lens_on)
-            lens.ease(min(now - self._painted_at, 0.03) if look.motion and self.scene else math.inf)
+            self.viewport.follow(snapshot, rect, look.scale, self.stretch_on)
+            zoom.ease(min(now - self._painted_at, 0.03) if look.motion and self.scene else math.inf)
         layout = self.viewport.layout(snapshot, rect, look.scale)
         start, length = self._animation
         elapsed = min((now - start) / length, 1) if length else 1
@@ -120,7 +120,7 @@ class TreeView(QWidget):
             lines = [node_title(snapshot, node), *(f"{name}: {value}" for name, value in facts.items())]
             pointers.draw_card(canvas, self._pointer, lines, pane)
         self._painted_at = now
-        if elapsed < 1 or (self.follows and lens.is_moving):
+        if elapsed < 1 or (self.follows and zoom.is_moving):
             self._timer.start()
         if not old or old.layout is not layout:
             self.laid_out.emit()
@@ -163,7 +163,7 @@ class TreeView(QWidget):
         if not self.scene:
             return
         layout = self.scene.layout
-        lens = self.viewport.lens
+        zoom = self.viewport.zoom
         if self._held and self._held[0] == "target":
             # No more digits than a pixel can tell apart.
             pixel = max(abs(layout.point_at(point.x() + 1) - layout.point_at(point.x() - 1)), 1e-9)
@@ -175,8 +175,8 @@ class TreeView(QWidget):
             self.dragged.emit(
                 "rewards", round(action_strip.reward_at(layout, point.y()), 2), self._held[1], self._has_moved
             )
-        elif lens.zoom > 1:
-            lens.pan_to(lens.offset - (point.x() - origin.x()) / layout.width / lens.zoom)
+        elif zoom.factor > 1:
+            zoom.pan_to(zoom.offset - (point.x() - origin.x()) / layout.width / zoom.factor)
             self.steered.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -192,7 +192,7 @@ class TreeView(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0025 ** event.angleDelta().y(), event.position().x())
-        if self.viewport.lens.zoom > 1:
+        if self.viewport.zoom.factor > 1:
             self.steered.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -27,7 +27,7 @@ def stretch_around(focus: int, depth: int, least: float) -> Knots:
 
 class Zoom:
     def __init__(self) -> None:
-        self.zoom = 1.0
+        self.factor = 1.0
         self.offset = 0.0
         self.focus = ROOT
         self.knots: Knots = (np.array([0.0, 1.0]), np.array([0.0, 1.0]))
@@ -44,7 +44,7 @@ class Zoom:
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.zoom, self.offset, self.knots[0].tobytes(), self.knots[1].tobytes()
+        return self.factor, self.offset, self.knots[0].tobytes(), self.knots[1].tobytes()
 
     def aim(self, focus: int, depth: int, least: float) -> None:
         self.focus = focus
@@ -66,19 +66,19 @@ class Zoom:
 
     def across(self, points: Floats | float) -> Floats:
         """From the line to the view, whose edges are 0 and 1."""
-        return np.asarray((np.interp(points, *self.knots) - self.offset) * self.zoom)
+        return np.asarray((np.interp(points, *self.knots) - self.offset) * self.factor)
 
     def back(self, across: Floats | float) -> Floats:
-        return np.asarray(np.interp(across / self.zoom + self.offset, self.knots[1], self.knots[0]))
+        return np.asarray(np.interp(across / self.factor + self.offset, self.knots[1], self.knots[0]))
 
-    def zoom_at(self, across: float, factor: float, most: float) -> None:
-        anchor = across / self.zoom + self.offset
-        self.zoom = min(max(self.zoom * factor, 1.0), max(most, 1.0))
-        self.pan_to(anchor - across / self.zoom)
+    def zoom_at(self, across: float, by: float, most: float) -> None:
+        anchor = across / self.factor + self.offset
+        self.factor = min(max(self.factor * by, 1.0), max(most, 1.0))
+        self.pan_to(anchor - across / self.factor)
 
     def pan_to(self, offset: float) -> None:
-        self.offset = min(max(offset, 0.0), 1 - 1 / self.zoom)
+        self.offset = min(max(offset, 0.0), 1 - 1 / self.factor)
 
     def keep_in_view(self, point: float) -> None:
         across = float(self.across(point))
-        self.pan_to(self.offset + (across - min(max(across, 0.25), 0.75)) / self.zoom)
+        self.pan_to(self.offset + (across - min(max(across, 0.25), 0.75)) / self.factor)

@@ -56,7 +56,8 @@ class Simulator(QObject):
         self.frame: Frame | None = None
         self.direction = 0
         self.compiler = Compiler(self)
-        self._serial = self._orders = 0
+        self._serial = 0
+        self._play_requests = 0
         self._after_preview: Callable[[], None] | None = None
         self._held: list[Command] | None = None  # commands given while the learner compiles
         self._undrawn = QTimer(self, singleShot=True)
@@ -96,7 +97,7 @@ class Simulator(QObject):
         self._serial = serial = self._serial + 1
         self.frame = None
         self._held = []
-        self._orders = 0
+        self._play_requests = 0
         self._stopped()
         self._commanded.emit(Worker.close)
         self.opening.emit(recording)
@@ -123,8 +124,8 @@ class Simulator(QObject):
     def play(self, direction: int) -> None:
         """1 forwards, -1 backwards, 0 to pause."""
         self._set_direction(direction)
-        self._orders = orders = self._orders + 1
-        self._send(lambda worker: worker.set_direction(direction, orders))
+        self._play_requests = play_requests = self._play_requests + 1
+        self._send(lambda worker: worker.set_direction(direction, play_requests))
 
     def set_speed(self, speed: float) -> None:
         self._send(lambda worker: setattr(worker, "speed", speed))
@@ -166,13 +167,20 @@ class Simulator(QObject):
 
     @Slot(int, object, int, int, object)
     def _receive(
-        self, serial: int, frame: Frame, direction: int, orders: int, results: list[tuple[Callable[..., None], Any]]
+        self,
+        serial: int,
+        frame: Frame,
+        direction: int,
+        play_requests: int,
+        results: list[tuple[Callable[..., None], Any]],
     ) -> None:
         self._undrawn.start(UNSEEN_FRAME_MS)
         if serial != self._serial:
             return
         self.frame = frame
-        if orders == self._orders:  # else the frame set out before the last order, and its direction is stale
+        if (
+            play_requests == self._play_requests
+        ):  # else the frame set out before the last request, and its direction is stale
             self._set_direction(direction)
         self.framed.emit(frame)
         for then, result in results:

@@ -41,7 +41,7 @@ class Task:
 
 class Worker(QObject):
     framed = Signal(int, object, int, int, object)
-    """The run's serial number, a frame, the direction of play, `orders`, and callbacks with their results."""
+    """The run's serial number, a frame, the direction of play, `play_requests`, and callbacks with their results."""
     halted = Signal(int, object)
     progressed = Signal(str, float)
     refused = Signal(str)
@@ -52,7 +52,7 @@ class Worker(QObject):
         self.speed = 1.0
         self.wanted: tuple[Ids, ...] = ()
         self.with_before = False
-        self.orders = 0
+        self.play_requests = 0
         """How many times the window has said to play or pause."""
         self.busy_since = math.inf
         self._frame_maker: FrameMaker | None = None
@@ -79,7 +79,7 @@ class Worker(QObject):
         self._frame_maker = None
         self._direction = 0
         self._halt = None
-        self.orders = 0
+        self.play_requests = 0
         self._drop_tasks()
         self._results.clear()
         self._timer.stop()
@@ -114,8 +114,8 @@ class Worker(QObject):
         if task.work is not None:
             self.progressed.emit("", 1.0)
 
-    def set_direction(self, direction: int, orders: int) -> None:
-        self.orders = orders
+    def set_direction(self, direction: int, play_requests: int) -> None:
+        self.play_requests = play_requests
         self._set_going(direction)
 
     def _set_going(self, direction: int) -> None:
@@ -181,7 +181,7 @@ class Worker(QObject):
             self.drawn.clear()
             results = self._results
             self._results = []
-            self.framed.emit(self._serial, frame, self._direction, self.orders, results)
+            self.framed.emit(self._serial, frame, self._direction, self.play_requests, results)
             if self._halt:
                 self.halted.emit(self._serial, self._halt)
                 self._halt = None

@@ -33,7 +33,7 @@ class OurTree:
     def draw(self):
         rect = QRectF(self.image.rect())
         self.viewport.follow(self.lane, rect, 1)
-        self.viewport.lens.ease(1 / 60)
+        self.viewport.zoom.ease(1 / 60)
         layout = self.viewport.layout(self.lane, rect, 1)
         self.wanted = (layout.ids,)
         self.image.fill(0xFFFFFF)

@@ -98,8 +98,8 @@ class Interfaces:
         )
 
     def import_table(self, path):
-        self.window.opening.open(path)
-        preview = self.window.opening.tables.preview
+        self.window.file_menu.open(path)
+        preview = self.window.file_menu.tables.preview
         until(preview.use.isEnabled)
         preview.use.click()
         self.settle()
@@ -124,13 +124,13 @@ class Interfaces:
     def experiment(self, scenario, tab, runs):
         self.open(scenario)
         self.window.commands["experiments"].setChecked(True)
-        page = self.window.experimenting.page
-        page.tabs.setCurrentIndex(tab)
-        page.mode.form.set_values({"runs": runs})
+        page = self.window.page_switch.page
+        page.tab_bar.setCurrentIndex(tab)
+        page.tab.form.set_values({"runs": runs})
         page.go.click()
         until(lambda: not page.working)
         page.repaint()
-        self.window.experimenting.leave()
+        self.window.page_switch.leave()
 
     def ensemble(self, runs):
         case = load("hdpa-16")
@@ -146,9 +146,9 @@ class Interfaces:
 
     def export(self, suffix, steps):
         case, path = replace(load("jumps-chase"), stop=Stop(None, None, False)), self.folder / f"out{suffix}"
-        order = ExportJob(Recording(case, steps), path, "view", QSize(960, 540), Look())
+        job = ExportJob(Recording(case, steps), path, "view", QSize(960, 540), Look())
         command = lambda: self.command("render", self.saved(case), "--step", steps, "-o", path, "--size", "960x540")  # noqa: E731
-        in_window = lambda: (self.window.exporting.start(order), until(lambda: not self.window.exporting.is_busy))  # noqa: E731
+        in_window = lambda: (self.window.exporter.start(job), until(lambda: not self.window.exporter.is_busy))  # noqa: E731
         self.report(f"Export {suffix[1:].upper()}, {steps:,} steps", None, command, in_window)
 
 

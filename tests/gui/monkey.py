@@ -84,28 +84,28 @@ class Monkey:
                 self.ui.choose(box, self.random.choice(choices))
 
     def open(self):
-        self.window.opening.open(self.random.choice([*bundled("scenarios"), *bundled("lessons")]))
+        self.window.file_menu.open(self.random.choice([*bundled("scenarios"), *bundled("lessons")]))
 
     def import_table(self):
-        self.window.opening.open(self.random.choice(sorted((FIXTURES / "tables").iterdir())))
-        preview = self.window.opening.tables.preview
+        self.window.file_menu.open(self.random.choice(sorted((FIXTURES / "tables").iterdir())))
+        preview = self.window.file_menu.tables.preview
         self.ui.wait(lambda: not preview.reader.is_busy)
         if self.random.random() < 0.5:
             menu = self.random.choice(list(preview.picker.menus.values()))
             self.ui.choose(menu, menu.itemData(self.random.randrange(menu.count())))
             self.ui.wait(lambda: not preview.reader.is_busy)
         preview.use.click()
-        self.window.opening.tables.cancel()
+        self.window.file_menu.tables.cancel()
 
     def experiment(self):
-        if page := self.window.experimenting.page:
-            page.tabs.setCurrentIndex(self.random.randrange(4))
+        if page := self.window.page_switch.page:
+            page.tab_bar.setCurrentIndex(self.random.randrange(4))
             page.go.click()
 
     def export(self):
         path = Path(self.window.settings.fileName()).with_suffix(self.random.choice(FORMATS))
         if self.ui.frame and self.ui.frame.now < 10**5:
-            self.window.exporting.start(replace(self.window.exporting.present_view(path), size=QSize(480, 300)))
+            self.window.exporter.start(replace(self.window.exporter.present_view(path), size=QSize(480, 300)))
 
     def arrange(self):
         self.window.resize(self.random.randrange(900, 1700), self.random.randrange(560, 1000))

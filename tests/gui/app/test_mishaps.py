@@ -19,7 +19,7 @@ def test_save_never_writes_over_a_scenario_that_was_only_opened(ui, tmp_path, mo
     (tmp_path / "mine.toml").write_text(
         text := '# my notes\n[environment]\nrewards = [0.1, 0.9]\n[learner]\nname = "hdpa"\n'
     )
-    ui.window.opening.open(tmp_path / "mine.toml")
+    ui.window.file_menu.open(tmp_path / "mine.toml")
     monkeypatch.setattr("gui.controls.document.ask_where_to_save", lambda *_: tmp_path / "moment.toml")
     ui.press("Right", "Ctrl+S")
     assert (tmp_path / "mine.toml").read_text() == text and (tmp_path / "moment.toml").exists()

@@ -135,7 +135,7 @@ def test_the_setup_panel_changes_problem_and_rewards(ui):
 def test_a_broken_file_leaves_the_run_as_it_is(ui, tmp_path):
     ui.open("hdpa-8", 5)
     (tmp_path / "broken.toml").write_text("[environment\n")
-    assert not ui.window.opening.open(tmp_path / "broken.toml")
+    assert not ui.window.file_menu.open(tmp_path / "broken.toml")
     assert "line 1" in ui.banner.text.text() and ui.frame.now == 5
 
 

@@ -101,7 +101,7 @@ def test_with_the_truth_hidden_two_truths_that_give_one_run_look_the_same(ui, on
         for case in (one, other):
             ui.open(case, 4)
             ui.window.commands["hide_truth"].setChecked(hidden)
-            ui.window.debugging.select(0, 5)
+            ui.window.debug_menu.select(0, 5)
             for tab in range(ui.bench.side.count()):
                 ui.bench.side.setCurrentIndex(tab)
                 ui.settle()
@@ -134,7 +134,7 @@ def test_the_layout_is_remembered_and_can_be_reset(ui):
     ui.press("F3", "D")
     ui.window.close()
     again = Window(QSettings(ui.window.settings.fileName(), QSettings.Format.IniFormat))
-    assert again.bench.side.isHidden() and again.viewing.look.theme.name == "dark"
+    assert again.bench.side.isHidden() and again.view_menu.look.theme.name == "dark"
     again.commands["reset_layout"].trigger()
     assert not again.bench.side.isHidden()
     again.close()

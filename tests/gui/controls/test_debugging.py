@@ -52,7 +52,7 @@ def test_timeline_plots_and_the_list_of_steps_go_to_a_moment(ui):
 
 def test_a_long_search_shows_progress_and_can_be_cancelled(ui):
     ui.open(on_line("hssl", p=1), 12)
-    ui.window.debugging.search(1, Breakpoint("lie"))
+    ui.window.debug_menu.search(1, Breakpoint("lie"))
     ui.wait(ui.window.transport.progress.isVisible)
     ui.window.simulator.cancel()
     ui.settle()
@@ -131,12 +131,12 @@ def test_answers_are_words_and_digits_give_none(ui, name, button, answer, listed
 
 def test_unsaved_work_is_asked_about_and_reopens_as_saved(ui, tmp_path):
     ui.open("hssl-12", 20)
-    ui.window.debugging.intervene("p", 0.6, 0, False)
+    ui.window.debug_menu.intervene("p", 0.6, 0, False)
     ui.press("Right", "B", "Shift+Left")
     ui.reply, before = QMessageBox.StandardButton.Cancel, ui.frame
-    assert not ui.window.close() and not ui.window.opening.open("hdpa-8") and ui.questions == 2
+    assert not ui.window.close() and not ui.window.file_menu.open("hdpa-8") and ui.questions == 2
     assert ui.window.document.save_to(tmp_path / "moment.toml")
-    assert ui.window.opening.open("hdpa-8") and ui.window.opening.open(tmp_path / "moment.toml")
+    assert ui.window.file_menu.open("hdpa-8") and ui.window.file_menu.open(tmp_path / "moment.toml")
     ui.settle()
     for name in ("now", "interventions", "bookmarks", "fingerprint"):
         assert getattr(ui.frame, name) == getattr(before, name)
@@ -145,7 +145,7 @@ def test_unsaved_work_is_asked_about_and_reopens_as_saved(ui, tmp_path):
 
 def test_a_restart_asks_before_it_drops_a_breakpoint(ui):
     ui.open("hssl-12")
-    ui.window.debugging.add_breakpoint(Breakpoint("enter", 4000))
+    ui.window.debug_menu.add_breakpoint(Breakpoint("enter", 4000))
     ui.settle()
     ui.press("R")
     assert (ui.questions, len(ui.frame.breakpoints)) == (0, 1)

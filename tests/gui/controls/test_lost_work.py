@@ -88,14 +88,14 @@ def test_work_that_is_discarded_is_not_offered_again(ui):
 def test_a_races_focus_keeps_breakpoints_that_the_other_learner_lacks(ui, tmp_path):
     ui.open(on_line("hssl", p=1, target=0.99, depth=6, rivals=[{"name": "hssl", "depth": 2}]))
     deep = Breakpoint("enter", 127)
-    ui.window.debugging.add_breakpoint(deep)
+    ui.window.debug_menu.add_breakpoint(deep)
     ui.press("L")
     assert (ui.frame.focus, ui.frame.breakpoints) == (1, (deep,))
     assert "not in this learner's tree" in ui.bench.side.breakpoints.list.item(0).text()
     ui.window.document.save_to(tmp_path / "race.toml")
     assert load_recording(tmp_path / "race.toml").breakpoints == (deep,)
     ui.press("R", "L")
-    ui.window.debugging.select(0, 0)
+    ui.window.debug_menu.select(0, 0)
     ui.press("N")
     assert ui.frame.lane.node == 127
 
@@ -103,7 +103,7 @@ def test_a_races_focus_keeps_breakpoints_that_the_other_learner_lacks(ui, tmp_pa
 def test_saving_after_a_cancelled_replay_leaves_the_recording_whole(ui, tmp_path, monkeypatch):
     ui.open("hssl-12")
     Recording(load("hssl-12"), 10**14, fingerprint="0").save(tmp_path / "long.toml")
-    ui.window.opening.open(tmp_path / "long.toml")
+    ui.window.file_menu.open(tmp_path / "long.toml")
     ui.wait(ui.window.transport.progress.isVisible)
     ui.window.simulator.cancel()
     ui.settle()

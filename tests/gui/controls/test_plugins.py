@@ -7,7 +7,7 @@ from tests.simulation.plugins.test_plugins import EXAMPLE, LINE, RULE, written
 
 def test_a_learner_is_loaded_edited_and_reloaded(ui, tmp_path):
     ui.open("hdpa-8")
-    ui.window.plugging.load(written(tmp_path, EXAMPLE))
+    ui.window.plugin_loader.load(written(tmp_path, EXAMPLE))
     ui.qtbot.waitUntil(lambda: "is loaded" in ui.banner.title.text(), timeout=90_000)
     ui.press("Right", "Right", "Shift+Left")
     assert ui.frame.scenario.learner.name == "doubter" and "ask about the midpoint" in ui.bench.side.this_step.text()

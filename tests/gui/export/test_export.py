@@ -98,14 +98,14 @@ def test_an_export_past_the_limit_is_refused_at_once(qapp, tmp_path, capsys):
 
 def test_the_window_exports_what_its_dialog_says(ui, tmp_path):
     ui.open("jumps-chase", 43)
-    exporting = ui.window.exporting
-    dialog = ExportDialog(ui.window, exporting.present_view())
+    exporter = ui.window.exporter
+    dialog = ExportDialog(ui.window, exporter.present_view())
     dialog.form.fields["size"].setText("wide")
     dialog.accept()
     assert "1600x900" in dialog.error.text()
     dialog.form.fields["size"].setText("640x360")
     dialog.accept()
-    exporting.start(replace(dialog.job, path=tmp_path / "a.png"))
+    exporter.start(replace(dialog.job, path=tmp_path / "a.png"))
     ui.wait(lambda: "Exported" in ui.banner.title.text())
     assert QImage(str(tmp_path / "a.png")).width() == 1280
     ui.press("Ctrl+C")
@@ -118,10 +118,10 @@ def test_a_cancelled_export_leaves_the_earlier_file_whole(ui, tmp_path, name):
     ui.open("jumps-chase", 100_000)
     (folder := tmp_path / "out").mkdir()
     (folder / name).write_text("earlier")
-    exporting = ui.window.exporting
-    exporting.start(replace(exporting.present_view(folder / name), speed=10_000))
+    exporter = ui.window.exporter
+    exporter.start(replace(exporter.present_view(folder / name), speed=10_000))
     ui.wait(lambda: len(list(folder.iterdir())) == 2)
-    exporting.cancel()
+    exporter.cancel()
     assert [path.read_text() for path in folder.iterdir()] == ["earlier"]
 
 
@@ -157,11 +157,11 @@ def test_any_range_of_a_recording_says_if_it_replays_differently(qapp, saved_and
 
 
 def test_the_windows_exports_say_if_the_recording_replays_differently(ui, saved_and_edited, tmp_path):
-    exporting = ui.window.exporting
+    exporter = ui.window.exporter
     for path, differs in zip(reversed(saved_and_edited), (True, False), strict=True):
-        ui.window.opening.open(path)
+        ui.window.file_menu.open(path)
         ui.settle()
-        exporting.start(replace(exporting.present_view(tmp_path / "a.csv"), step=5))
+        exporter.start(replace(exporter.present_view(tmp_path / "a.csv"), step=5))
         ui.wait(lambda: "Exported" in ui.banner.title.text())
         assert (DIFFERS in ui.banner.text.text()) == differs
 
@@ -176,13 +176,13 @@ def test_an_unwritable_output_is_refused_before_the_replay(qapp, monkeypatch, tm
 def test_a_failure_of_any_kind_is_never_reported_as_success(ui, monkeypatch, tmp_path):
     ui.open("jumps-chase", 5)
     (folder := tmp_path / "out").mkdir()
-    exporting = ui.window.exporting
+    exporter = ui.window.exporter
     for name, error in (("a.png", MemoryError()), ("a.gif", ValueError("odd")), ("a.mp4", SystemExit())):
         monkeypatch.setattr(Figure, "paint", Mock(side_effect=error))
-        exporting.start(exporting.present_view(folder / name, "tree"))
-        ui.wait(lambda: not exporting.is_busy)
+        exporter.start(exporter.present_view(folder / name, "tree"))
+        ui.wait(lambda: not exporter.is_busy)
         assert ui.banner.title.text() == "Not exported." and type(error).__name__ in ui.banner.text.text()
         assert not list(folder.iterdir())
     monkeypatch.setattr(Figure, "paint", Mock(side_effect=ValueError("odd")))
-    exporting.copy("tree")
+    exporter.copy("tree")
     assert (ui.banner.title.text(), ui.banner.text.text()) == ("Not copied.", "ValueError: odd")

@@ -68,10 +68,10 @@ def copied(ui):
 
 
 def exported(ui, path):
-    order = replace(ui.window.exporting.present_view(path), size=SIZE, density=1)
+    job = replace(ui.window.exporter.present_view(path), size=SIZE, density=1)
     if path.suffix == ".gif":
-        order = replace(order, start=STEP, step=STEP + 1, speed=25)
-    finish(order.run())
+        job = replace(job, start=STEP, step=STEP + 1, speed=25)
+    finish(job.run())
     return READERS[path.suffix](path)
 
 

@@ -65,7 +65,7 @@ def test_an_export_names_the_file_that_holds_its_long_scenario(qapp, long_case, 
 def test_the_clipboard_names_the_file_too(ui, long_case, monkeypatch, tmp_path):
     monkeypatch.setattr("gui.export.clipboard.user_data_path", lambda *_, **__: tmp_path / "data")
     ui.open(long_case, 2)
-    ui.window.exporting.copy("tree")
+    ui.window.exporter.copy("tree")
     path = tomllib.loads(QGuiApplication.clipboard().image().text("Description"))["scenario_file"]
     QGuiApplication.clipboard().clear()
     assert load_recording(Path(path)).at == 2 and path in ui.banner.text.text()

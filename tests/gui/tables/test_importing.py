@@ -20,7 +20,7 @@ def drop(ui, path):
     event = QDropEvent(
         QPointF(500, 300), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     )
-    ui.window.dropping.eventFilter(ui.window, event)
+    ui.window.drop_target.eventFilter(ui.window, event)
 
 
 def paste(ui, text, into=None):
@@ -30,7 +30,7 @@ def paste(ui, text, into=None):
 
 
 def preview_of(ui):
-    tables = ui.window.opening.tables
+    tables = ui.window.file_menu.tables
     ui.wait(lambda: tables.preview and not tables.preview.reader.is_busy)
     return tables.preview
 
@@ -55,7 +55,7 @@ def test_a_table_is_previewed_and_changes_nothing_until_it_is_accepted(ui, monke
         "drop": lambda: drop(ui, COUNTS),
         "paste": lambda: paste(ui, COUNTS.read_text()),
         "box": lambda: paste(ui, COUNTS.read_text(), form.box),
-        "open": ui.window.opening.ask,
+        "open": ui.window.file_menu.ask,
         "setup": lambda: ui.choose(form.source, "file"),
     }[way]()
     preview = preview_of(ui)
@@ -95,13 +95,13 @@ def test_a_slow_read_leaves_the_window_free_and_can_be_cancelled(ui, monkeypatch
     release = threading.Event()
     read = reader.file_cells
     monkeypatch.setattr(reader, "file_cells", lambda path: release.wait(30) and read(path))
-    ui.window.opening.open(COUNTS)
+    ui.window.file_menu.open(COUNTS)
     ui.settle()
-    assert ui.window.opening.tables.preview.reader.is_busy
-    ui.window.opening.tables.preview.reject()
+    assert ui.window.file_menu.tables.preview.reader.is_busy
+    ui.window.file_menu.tables.preview.reject()
     release.set()
     ui.settle()
-    assert (ui.window.opening.tables.preview, ui.frame.now, ui.window.document.recent()) == (None, 5, [])
+    assert (ui.window.file_menu.tables.preview, ui.frame.now, ui.window.document.recent()) == (None, 5, [])
 
 
 def edit_seed(ui):

@@ -27,12 +27,12 @@ def test_a_child_that_fails_in_any_way_is_reported(ui, monkeypatch, tmp_path):
         ui.wait(lambda: "could not be compiled" in ui.banner.text.text())
         assert cause in failures.pop() and not ui.bench.stage.notice
 
-        ui.window.plugging.load(written(tmp_path, EXAMPLE))
+        ui.window.plugin_loader.load(written(tmp_path, EXAMPLE))
         ui.wait(lambda: "not loaded" in ui.banner.title.text())
         assert cause in ui.banner.text.text()
 
         ui.window.commands["experiments"].setChecked(True)
-        page = ui.window.experimenting.page
+        page = ui.window.page_switch.page
         page.go.click()
         ui.wait(lambda page=page: not page.working)
         assert cause in page.complaint.text() and "Compiling" not in page.status.text()
@@ -46,7 +46,7 @@ def test_progress_goes_when_a_lessons_event_never_comes(ui, monkeypatch, tmp_pat
     warm(lesson.pages[0].scenario)
     labels = []
     ui.window.simulator.progressed.connect(lambda label, fraction: labels.append(label))
-    ui.window.lessons.open(lesson)
+    ui.window.lesson_mode.open(lesson)
     ui.wait(lambda: "never happens" in ui.banner.title.text())
     assert "Preparing" in labels and not ui.window.transport.progress.isVisible()
 

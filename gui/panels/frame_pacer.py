@@ -9,7 +9,7 @@ from simulation.debugger.snapshot import Frame
 QUIET_MS = 40
 
 
-class TakingTurns(QObject):
+class FramePacer(QObject):
     """While frames keep coming, each goes to one view. Once they stop, every view gets the last."""
 
     def __init__(self, parent: QObject, views: Sequence[Callable[[Frame], object]]) -> None:

@@ -12,7 +12,7 @@ from simulation.debugger.snapshot import Frame, Snapshot
 from simulation.teaching import predict
 
 
-class Predicting(QObject):
+class PredictMode(QObject):
     def __init__(self, simulator: Simulator, commands: Commands, bench: Workbench) -> None:
         super().__init__(bench)
         self.simulator = simulator

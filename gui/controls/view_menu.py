@@ -11,7 +11,7 @@ from gui.theme.look import DARK, LIGHT, Look
 ZOOM_STEP = 1.6
 
 
-class Viewing(QObject):
+class ViewMenu(QObject):
     changed = Signal()
 
     def __init__(self, commands: Commands, bench: Workbench, settings: QSettings) -> None:

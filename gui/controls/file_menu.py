@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 from gui import widgets
 from gui.controls.commands import Commands
 from gui.controls.document import FILTER, Document
-from gui.controls.lessons import Lessons
+from gui.controls.lesson_mode import LessonMode
 from gui.panels.actions_form import TABLE_PATTERNS
 from gui.panels.catalogue import lessons as bundled_lessons
 from gui.panels.catalogue import scenario_groups
@@ -31,12 +31,12 @@ def is_table_file(name: str | Path) -> bool:
     return Path(name).suffix.lower() in TABLE_SUFFIXES and Path(name).is_file()
 
 
-class Opening(QObject):
-    def __init__(self, window: QWidget, document: Document, commands: Commands, lessons: Lessons) -> None:
+class FileMenu(QObject):
+    def __init__(self, window: QWidget, document: Document, commands: Commands, lesson_mode: LessonMode) -> None:
         super().__init__(window)
         self._window = window
         self.document = document
-        self._lessons = lessons
+        self._lesson_mode = lesson_mode
         self.tables = TableImporter(window)
         self.scenario_menu = QMenu("Scenarios", window)
         self._recent_menu = QMenu("Open recent", window)
@@ -84,7 +84,7 @@ class Opening(QObject):
             # Save must never write a recording over a scenario or a table that somebody wrote by hand.
             is_open = self.document.open(found, own_path if found.fingerprint else None)
         else:
-            is_open = self._lessons.open(found)
+            is_open = self._lesson_mode.open(found)
         if is_open:
             self.document.remember(own_path)
         return is_open

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel
 
 from gui import widgets
 from gui.experiments.digest import QUANTILES, Digest, digest
-from gui.experiments.mode import Mode
 from gui.experiments.runner import Job, Runner
+from gui.experiments.tab import ExperimentTab
 from gui.plots.series import KINDS, thinned
 from gui.plots.themed import SAMPLES, ThemedPlot
 from gui.theme.look import LANE_STYLES
@@ -60,7 +60,7 @@ def mean_title(scenario: Scenario) -> str:
     return f"{KINDS[scenario.problem.plots[0]].title}, mean by {unit}"
 
 
-class Ensembles(Mode):
+class EnsembleTab(ExperimentTab):
     title = "Ensemble"
     about = "Runs every learner in Setup on many seeds. Click any dot to open that run in the debugger."
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gui import widgets
-from gui.experiments.mode import Mode
 from gui.experiments.runner import Job, Runner
+from gui.experiments.tab import ExperimentTab
 from gui.plots.themed import ThemedPlot
 from simulation import Lab, Scenario
 from simulation.debugger.recording import Recording
@@ -22,7 +22,7 @@ class Result(NamedTuple):
     tuned: Scenario | None = None
 
 
-class Tuning(Mode):
+class TuneTab(ExperimentTab):
     title = "Tune"
     about = "Lowers the learning rate two digits at a time, as the HDPA paper does, until enough runs are right."
 

@@ -7,19 +7,19 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from gui.controls.commands import Commands
-from gui.controls.opening import Opening
+from gui.controls.file_menu import FileMenu
 from gui.panels.setup import SetupPanel
 from gui.tables.reader import Source
 from simulation.files.tables import TABLE_SUFFIXES
 from simulation.problems import Actions
 
 
-class Dropping(QObject):
+class DropTarget(QObject):
     rewards_taken = Signal()
 
-    def __init__(self, window: QWidget, commands: Commands, opening: Opening, setup: SetupPanel) -> None:
+    def __init__(self, window: QWidget, commands: Commands, file_menu: FileMenu, setup: SetupPanel) -> None:
         super().__init__(window)
-        self._opening = opening
+        self._file_menu = file_menu
         self._setup = setup
         setup.actions_form.table_offered.connect(self._preview)
         window.setAcceptDrops(True)
@@ -44,12 +44,12 @@ class Dropping(QObject):
 
     def _use(self, found: Source) -> None:
         if isinstance(found, Path) and found.suffix.lower() not in TABLE_SUFFIXES:
-            self._opening.open(found)
+            self._file_menu.open(found)
         else:
             self._preview(found)
 
     def _preview(self, source: Source) -> None:
-        self._opening.tables.ask(source, self._replace_rewards)
+        self._file_menu.tables.ask(source, self._replace_rewards)
 
     def _replace_rewards(self, actions: Actions) -> None:
         self._setup.use_rewards(actions)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gui.experiments.page import ExperimentsPage
 
 
-class Experimenting(QObject):
+class PageSwitch(QObject):
     def __init__(self, commands: Commands, document: Document, pages: QStackedWidget) -> None:
         super().__init__(pages)
         self.document = document

@@ -7,15 +7,15 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QTextBrowser
 
 from gui import widgets
-from gui.experiments.mode import Mode
 from gui.experiments.runner import Job, Runner
+from gui.experiments.tab import ExperimentTab
 from simulation import Lab, Scenario
 from simulation.core.parameters import Parameter
 from simulation.reproduce import EFFORT, NAMES, reproduce
 from simulation.reproduce.report import preface_html, table_html
 
 
-class Reproducing(Mode):
+class ReproduceTab(ExperimentTab):
     title = "Reproduce"
     about = "Runs the publications' own cases, whatever Setup says, and writes a report into a folder that you choose."
 

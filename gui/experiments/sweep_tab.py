@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem
 
 from gui import widgets
-from gui.experiments.mode import Mode
 from gui.experiments.runner import Job, Runner
+from gui.experiments.tab import ExperimentTab
 from gui.plots.themed import ThemedPlot
 from gui.theme.look import blend, color
 from simulation import InputError, Lab, Scenario
@@ -54,7 +54,7 @@ def _suggestion(parameter: Parameter, value: float) -> str:
     return usual.get(parameter.name, str(value))
 
 
-class Sweeping(Mode):
+class SweepTab(ExperimentTab):
     title = "Sweep"
     about = "Varies one parameter into a curve, or two into a heat map. Every cell uses the same seeds."
 

@@ -10,9 +10,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gui import widgets
-from gui.experiments.ensembles import draw_means
-from gui.experiments.mode import Mode
+from gui.experiments.ensemble_tab import draw_means
 from gui.experiments.runner import Job, Runner
+from gui.experiments.tab import ExperimentTab
 from gui.plots.series import thinned
 from gui.plots.themed import SAMPLES, ThemedPlot
 from gui.stage.canvas import Canvas
@@ -51,7 +51,7 @@ class _OccupancyView(QWidget):
                 canvas = Canvas(painter, self.look)
                 rect = QRectF(self.rect()).adjusted(0, 22, 0, 0)
                 viewport.follow(self.snapshot, rect, self.look.scale)
-                viewport.lens.ease(math.inf)
+                viewport.zoom.ease(math.inf)
                 draw_stage(canvas, Scene(self.snapshot, viewport.layout(self.snapshot, rect, self.look.scale)))
                 title = "Exact share of time at each node in the long run; the ring marks the largest"
                 canvas.text(10, 12, title, self.look.theme.ink, 11, 0, True)
@@ -82,7 +82,7 @@ def _solve(scenario: Scenario) -> Result:
     )
 
 
-class Solving(Mode):
+class ExactTab(ExperimentTab):
     title = "Exact answer"
     about = "Solves the Markov chain of the linear walk, HSSL or HSSL with jumps, and sets simulated runs beside it."
 

@@ -15,7 +15,7 @@ PRESENTED_HEIGHT = 640
 """On a screen this high, presenting starts at the usual text size."""
 
 
-class Arranging(QObject):
+class PanelLayout(QObject):
     changed = Signal()
 
     def __init__(

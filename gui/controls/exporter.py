@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 DENSITY = 2
 
 
-class Exporting(QObject):
+class Exporter(QObject):
     def __init__(self, commands: Commands, document: Document, bench: Workbench) -> None:
         super().__init__(bench)
         self.document = document

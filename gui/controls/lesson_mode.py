@@ -14,7 +14,7 @@ from simulation.teaching.lesson import Lesson, Page
 READING_MS = 1500
 
 
-class Lessons(QObject):
+class LessonMode(QObject):
     plot_chosen = Signal(int)
 
     def __init__(self, commands: Commands, document: Document, bench: Workbench) -> None:

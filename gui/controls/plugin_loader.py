@@ -20,7 +20,7 @@ from simulation.scenario import Entrant
 FILTER = "Python files (*.py)"
 
 
-class Plugging(QObject):
+class PluginLoader(QObject):
     loaded = Signal(object)
     """A learner that the run does not use yet."""
 

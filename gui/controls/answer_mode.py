@@ -17,7 +17,7 @@ OUTCOME_MS = 700
 """How long the outcome of a step shows before the next question."""
 
 
-class Answering(QObject):
+class AnswerMode(QObject):
     def __init__(self, simulator: Simulator, commands: Commands, banner: Banner) -> None:
         super().__init__(banner)
         self.simulator = simulator

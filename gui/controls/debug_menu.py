@@ -21,7 +21,7 @@ from simulation.debugger.session import Session
 BOUND = Parameter("value", "Value", None, "The probability to be crossed.")
 
 
-class Debugging(QObject):
+class DebugMenu(QObject):
     def __init__(self, simulator: Simulator, commands: Commands, transport: Transport, bench: Workbench) -> None:
         super().__init__(bench)
         self.simulator = simulator
@@ -80,7 +80,7 @@ class Debugging(QObject):
         def move() -> None:
             view = self.bench.stage.view
             self.select(view.index, view.neighbour(across, down))
-            view.lens_on = view.selected
+            view.stretch_on = view.selected
 
         return move
 
@@ -91,7 +91,7 @@ class Debugging(QObject):
     def select(self, lane: int, node: int) -> None:
         for view in self.bench.stage.views:
             view.selected = node if view.index == lane else 0
-            view.lens_on = 0
+            view.stretch_on = 0
             view.update()
         side = self.bench.side
         side.select(node)

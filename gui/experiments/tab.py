@@ -14,7 +14,7 @@ from simulation import Ensemble, Scenario
 from simulation.core.parameters import Parameter, Values, check_table
 
 
-class Mode(QWidget):
+class ExperimentTab(QWidget):
     """Its form goes in the page's bar; the widget itself shows the result."""
 
     title = about = ""
