@@ -25,6 +25,7 @@ def command(arguments: Namespace) -> None:
     size = parse_size(arguments.size or ("960x540" if path.suffix.lower() in FILMS else "1600x900"))
     look = Look(THEMES[arguments.theme], SCALE.check(arguments.scale), arguments.hide_truth)
     speed = None if arguments.speed is None else SPEED.check(arguments.speed)
-    job = ExportJob(recording, path, arguments.part, size, look, AFTER.check(arguments.after), speed, step=step)
+    start = AFTER.check(arguments.after)
+    job = ExportJob(recording, path, part=arguments.part, size=size, look=look, start=start, speed=speed, step=step)
     application()
     remark(work_through(job.run()))

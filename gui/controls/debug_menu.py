@@ -110,7 +110,8 @@ class DebugMenu(QObject):
         self.bench.side.open_page(self.bench.side.breakpoints)
 
     def intervene(self, what: str, value: float, index: int, continues: bool) -> None:
-        self._quietly(lambda session: session.intervene(what, value, index, continues=continues), "drag" * continues)
+        supersedes = "drag" if continues else ""
+        self._quietly(lambda session: session.intervene(what, value, index, continues=continues), supersedes)
         if not continues:
             self.bench.side.open_page(self.bench.side.what_if)
 
@@ -138,7 +139,9 @@ class DebugMenu(QObject):
             wanted = Breakpoint(kind, node)
             text = wanted.describe(scenario)
             if KINDS[kind].takes_value:
-                widgets.add_item(menu, f"Break on {text.removesuffix(' 0')}…", self._ask_value, kind, node)
+                name = scenario.problem.short_name(node, scenario.depth)
+                unfinished = KINDS[kind].label.format(node=name, value="").rstrip()
+                widgets.add_item(menu, f"Break on {unfinished}…", self._ask_value, kind, node)
                 continue
             widgets.add_item(menu, f"Go back to {text}", self.search, -1, wanted)
             widgets.add_item(menu, f"Go on to {text}", self.search, 1, wanted)

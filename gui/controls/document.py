@@ -93,9 +93,10 @@ class Document(QObject):
         drops_marks = old.interventions or old.bookmarks or kept != old.breakpoints
         if drops_marks and not self.may_discard():
             return False
-        sizes = {each.problem.count for each in (scenario, old.scenario)}
-        same_problem = len(sizes) == 1
-        self.ghost = (frame if frame and frame.frontier else self.ghost) if same_problem else None
+        if scenario.problem.count != old.scenario.problem.count:
+            self.ghost = None
+        elif frame and frame.frontier:
+            self.ghost = frame
         self._is_edited |= is_edit
         if drops_marks:
             self.path = None  # saving must not write over the recording that holds them

@@ -38,8 +38,11 @@ class DropTarget(QObject):
 
     def take(self, data: QMimeData | None) -> None:
         """After the drop has ended, since this may ask a question. A dropped plugin is not run."""
-        paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
-        if found := paths[0] if paths else data and data.text().strip("\r\n"):
+        if not data:
+            return
+        paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+        found = paths[0] if paths else data.text().strip("\r\n")
+        if found:
             QTimer.singleShot(0, self, lambda: self._use(found))
 
     def _use(self, found: Source) -> None:

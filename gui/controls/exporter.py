@@ -64,19 +64,16 @@ class Exporter(QObject):
     def present_view(self, path: Path = Path(), part: str = "view") -> ExportJob:
         stage = self.bench.stage
         viewports = [view.viewport for view in stage.views] if not stage.view.follows else []
-        look = stage.look
-        whole_run = self.bench.plots.plots[0].whole_run
         return ExportJob(
-            self.document.recording,
-            path,
-            part,
-            QSize(1280, 720),
-            look,
-            0,
-            self.document.speed,
-            DENSITY,
-            viewports,
-            whole_run,
+            recording=self.document.recording,
+            path=path,
+            part=part,
+            size=QSize(1280, 720),
+            look=stage.look,
+            speed=self.document.speed,
+            density=DENSITY,
+            viewports=viewports,
+            whole_run=self.bench.plots.whole_run,
         )
 
     def _other_page(self) -> "ExperimentsPage | None":

@@ -88,22 +88,18 @@ class PluginLoader(QObject):
         def renewed(entrant: Entrant) -> Entrant:
             """Values that the user left at their defaults follow the file's new ones."""
             old = entrant.learner
+            if old.name != learner.name:
+                return entrant
             names = [parameter.name for parameter in learner.parameters]
             own = {
                 name: value
                 for name, value in entrant.values.items()
                 if name in names and name not in entrant.chosen and value != old.parameter(name).default
             }
-            return (
-                Entrant.parse({"name": learner.name, **own}, scenario.environment)
-                if old.name == learner.name
-                else entrant
-            )
+            return Entrant.parse({"name": learner.name, **own}, scenario.environment)
 
-        if (
-            any(entrant.learner.name == learner.name for entrant in scenario.entrants)
-            and learner.problem == scenario.problem.kind
-        ):
+        in_use = {(entrant.learner.name, entrant.learner.problem) for entrant in scenario.entrants}
+        if (learner.name, learner.problem) in in_use:
             self.document.restart(replace(scenario, entrants=tuple(map(renewed, scenario.entrants))), is_edit=False)
         else:
             self.loaded.emit(learner)

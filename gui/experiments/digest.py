@@ -41,14 +41,14 @@ def digest(ensemble: Ensemble, measure: str) -> Digest | None:
     misses = np.flatnonzero(is_miss)
     counts, edges = np.histogram(measured, min(int(2 * len(measured) ** (1 / 3)) + 4, 60))
     return Digest(
-        ensemble.finished,
-        ensemble.statistics(),
-        ensemble.describe_accuracy() if ensemble.is_judged else "",
-        ensemble.curve,
-        measure,
-        np.quantile(measured, QUANTILES) if len(measured) else np.zeros(0),
-        (edges, 100 * counts / len(outcomes)),
-        len(measured) / len(outcomes),
-        outcomes[hits[:: len(hits) // MOST_DOTS + 1]],
-        outcomes[misses[:: len(misses) // MOST_MISSES + 1]],
+        runs=ensemble.finished,
+        statistics=ensemble.statistics(),
+        accuracy=ensemble.describe_accuracy() if ensemble.is_judged else "",
+        curve=ensemble.curve,
+        measure=measure,
+        quantiles=np.quantile(measured, QUANTILES) if len(measured) else np.zeros(0),
+        histogram=(edges, 100 * counts / len(outcomes)),
+        share_measured=len(measured) / len(outcomes),
+        dots=outcomes[hits[:: len(hits) // MOST_DOTS + 1]],
+        misses=outcomes[misses[:: len(misses) // MOST_MISSES + 1]],
     )

@@ -141,10 +141,10 @@ class EnsembleTab(ExperimentTab):
         is_sample = any(len(each.dots) + len(each.misses) < each.runs for each in digests.values())
         has_misses = any(len(each.misses) for each in digests.values())
         self.worst.setText("Open a run that failed" if has_misses else "Open the worst run")
-        self.scatter.set_heading(
-            f"{NAMES[measure]}, by run" + " (a sample)" * is_sample,
-            [("✖", theme.ink, "wrong, or not converged")] * has_misses,
-        )
+        title = f"{NAMES[measure]}, by run"
+        if is_sample:
+            title += " (a sample)"
+        self.scatter.set_heading(title, [("✖", theme.ink, "wrong, or not converged")] if has_misses else [])
         self.scatter.set_axis("bottom", 0, max(each.runs for each in digests.values()) + 1, whole=True)
         self.scatter.set_axis("left", low, high)
         for plot in (self.histogram, self.cumulative, self.scatter):
@@ -180,7 +180,8 @@ class EnsembleTab(ExperimentTab):
             for outcomes, weight in ((each.dots, 1.0), (each.misses, 0.3)) if each else ():
                 runs = outcomes["seed"] - self.result.scenario.seed + 1
                 gaps = weight * np.hypot((runs - at.x()) / across, (self._heights(each, outcomes) - at.y()) / up)
-                found += [(gaps.min(), lane, outcomes[gaps.argmin()])] if len(gaps) else []
+                if len(gaps):
+                    found.append((gaps.min(), lane, outcomes[gaps.argmin()]))
         if found and (nearest := min(found, key=lambda each: each[0]))[0] <= CLICK_PIXELS:
             self._open(*nearest[1:])
 

@@ -73,12 +73,12 @@ def _solve(scenario: Scenario) -> Result:
     busiest = int(found.occupancy.argmax())
     picture = replace(start, ids=ids, readings=readings, node=busiest, estimate=found.estimate_limit, moves={})
     return Result(
-        f"{text}, and its mean error {found.error_limit:.3g}. {scenario.caution}",
-        found.unit,
-        found.curve,
-        found.estimate_limit,
-        None,
-        picture,
+        text=f"{text}, and its mean error {found.error_limit:.3g}. {scenario.caution}",
+        unit=found.unit,
+        exact=found.curve,
+        limit=found.estimate_limit,
+        simulated=None,
+        occupancy=picture,
     )
 
 

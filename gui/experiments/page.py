@@ -32,7 +32,8 @@ class ExperimentsPage(QWidget):
         self.scenario: Scenario | None = None
         self.tabs: list[ExperimentTab] = [EnsembleTab(), ExactTab(), SweepTab(), TuneTab(), ReproduceTab()]
         self.working: ExperimentTab | None = None
-        self.runner, self.compiler = Runner(self), Compiler(self, "experiments")
+        self.runner = Runner(self)
+        self.compiler = Compiler(self, "experiments")
         self.tab_bar = widgets.named(QTabBar(expanding=False, drawBase=False), "Kind of experiment")
         self._results = QStackedWidget()
         self.scheduler = widgets.named(
@@ -50,9 +51,7 @@ class ExperimentsPage(QWidget):
         self.runner.progressed.connect(self._show_progress)
         self.runner.reported.connect(self._show_result)
         self.runner.ended.connect(self._end)
-        self.compiler.waiting.connect(
-            lambda title: self.status.setText(f"Compiling {title}, the first time only…" * bool(title))
-        )
+        self.compiler.waiting.connect(self._show_compiling)
         self.compiler.failed.connect(lambda message, details: self._end(f"{message}\n{details[-600:]}", True))
         self._refresh()
 
@@ -157,6 +156,9 @@ class ExperimentsPage(QWidget):
         if not self.runner.wait(1000 * STUCK_SECONDS):
             abandon(self.runner)
 
+    def _show_compiling(self, title: str) -> None:
+        self.status.setText(f"Compiling {title}, the first time only…" if title else "")
+
     def _show_progress(self, fraction: float, text: str) -> None:
         self.progress.setValue(round(1000 * fraction))
         self.status.setText(text)
@@ -171,7 +173,7 @@ class ExperimentsPage(QWidget):
         self.runner.wait()
         self.working = None
         self._refresh()
-        widgets.show_text(self.complaint, message * is_complaint)
+        widgets.show_text(self.complaint, message if is_complaint else "")
         if message and not is_complaint:
             self.status.setText(message)
 

@@ -61,9 +61,9 @@ class SweepTab(ExperimentTab):
     def __init__(self) -> None:
         super().__init__(
             Parameter("first", "Vary", "", "", choices=(NOTHING,)),
-            Parameter("first_values", "over", "", VALUES_HELP, str),
+            Parameter("first_values", "over", "", VALUES_HELP, kind=str),
             Parameter("second", "and", "", "", choices=(NOTHING,)),
-            Parameter("second_values", "over", "", VALUES_HELP, str),
+            Parameter("second_values", "over", "", VALUES_HELP, kind=str),
             replace(RUNS, default=200),
         )
         self._scenario: Scenario | None = None
@@ -141,7 +141,7 @@ class SweepTab(ExperimentTab):
         ((name, steps),) = axes.items()
         x = np.arange(len(steps), dtype=float)
         ink = self.look.theme.weight
-        self.plot.set_heading(f"{self.statistic.currentText()}, by {name}", [])
+        self.plot.set_heading(f"{STATISTICS[self.statistic.currentData()]}, by {name}", [])
         self.plot.set_places("bottom", [_short(step) for step in steps])
         self.plot.set_axis("left", 0, float(np.nanmax(values)) or 1)
         self.plot.curve("line", x, values, ink)
@@ -157,11 +157,17 @@ class SweepTab(ExperimentTab):
         self.map.setHorizontalHeaderLabels([_short(value) for value in columns])
         shares = np.nan_to_num((values - np.nanmin(values)) / (np.nanmax(values) - np.nanmin(values) or 1)).round(2)
         for (row, column), value in np.ndenumerate(values):
-            item = QTableWidgetItem("–" if np.isnan(value) else f"{value:,.0f}" if value >= 1000 else f"{value:.3g}")
+            item = QTableWidgetItem(_cell_text(value))
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             item.setBackground(color(blend(theme.paper, theme.weight, float(shares[row, column]))))
             item.setForeground(color(theme.paper if shares[row, column] > 0.7 else theme.ink))
             self.map.setItem(row, column, item)
+
+
+def _cell_text(value: float) -> str:
+    if np.isnan(value):
+        return "–"
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.3g}"
 
 
 def _short(value: object) -> str:

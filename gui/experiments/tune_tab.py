@@ -62,7 +62,7 @@ class TuneTab(ExperimentTab):
             rates, runs, wrong = np.array(result.trials).T
             x = np.log10(rates)
             right = 100 * (1 - wrong / runs)
-            kept = slice(len(rates) - bool(result.tuned), None)
+            kept = slice(-1, None) if result.tuned else slice(0)
             self.plot.set_axis("bottom", np.floor(x.min()), max(np.ceil(x.max()), np.floor(x.min()) + 1), powers=True)
             self.plot.set_axis("left", 0, 100)
             self.plot.marks("dropped", x, right, theme.muted, size=5)

@@ -24,7 +24,7 @@ FORMAT_NAMES = {
     ".csv": "CSV trace",
 }
 FIELDS = (
-    Parameter("size", "Size", "1280x720", "Width and height. A PNG gets twice as many pixels each way.", str),
+    Parameter("size", "Size", "1280x720", "Width and height. A PNG gets twice as many pixels each way.", kind=str),
     count("from", "From", 0, "The step at which to start; in a race, the query.", low=0),
     count("to", "To", 1, "The step at which to end; in a race, the query."),
     replace(SPEED, label="Steps a second"),

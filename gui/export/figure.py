@@ -51,7 +51,8 @@ class Figure:
         self._has_title = part == "view"
         self._has_stage = part in ("view", "tree")
         kinds = {"view": scenario.problem.plots, "tree": ()}.get(part, (part,))
-        self._plot_height = 0 if not kinds else round(size.height() * (PLOT_SHARE if self._has_stage else 1))
+        plot_share = PLOT_SHARE if self._has_stage else 1
+        self._plot_height = round(size.height() * plot_share) if kinds else 0
         self.plots = [RunPlot(kind) for kind in kinds]
         for plot in self.plots:
             plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -78,7 +79,7 @@ class Figure:
     def _stage_and_legend(self, frame: Frame) -> tuple[QRectF, QRectF]:
         width = self.size.width()
         bottom = self.size.height() - self._plot_height
-        top = TITLE_HEIGHT * self.look.scale * self._has_title
+        top = TITLE_HEIGHT * self.look.scale if self._has_title else 0
         height = legend.height(legend.entries(frame, self.look.hide_truth), width, self.look.scale)
         return QRectF(0, top, width, bottom - top - height), QRectF(0, bottom - height, width, height)
 

@@ -16,6 +16,10 @@ STEP = count("step", "Step", None, "The step at which to stop.")
 PROBABILITY = Parameter("probability", "Probability", None, "The value to cross.")
 
 
+def _value_hint(kind: str) -> str:
+    return "step number" if kind == "step" else "probability, such as 0.9"
+
+
 class BreakpointsPanel(QWidget):
     added = Signal(object)
     changed = Signal(object)
@@ -75,7 +79,7 @@ class BreakpointsPanel(QWidget):
     def _kind_chosen(self) -> None:
         kind = self.kind.currentData()
         self.value.setVisible(bool(kind) and KINDS[kind].takes_value)
-        self.value.setPlaceholderText("step number" if kind == "step" else "probability, such as 0.9")
+        self.value.setPlaceholderText(_value_hint(kind))
 
     def _add(self) -> None:
         if not self._frame:
@@ -83,12 +87,13 @@ class BreakpointsPanel(QWidget):
         kind = self.kind.currentData()
         needs_node = KINDS[kind].takes_node
         needs_value = KINDS[kind].takes_value
-        value = typed_number(self.value.text(), STEP if kind == "step" else PROBABILITY) if needs_value else 0
+        parameter = STEP if kind == "step" else PROBABILITY
+        value = typed_number(self.value.text(), parameter) if needs_value else 0
         try:
             if needs_node and not self.node:
                 raise InputError("Select a node first: click it in the tree.")
             if not isinstance(value, int | float):
-                raise InputError(f"Type a {self.value.placeholderText()}.")
+                raise InputError(f"Type a {_value_hint(kind)}.")
             self.added.emit(Breakpoint(kind, self.node if needs_node else 1, value).check(self._frame.lane.scenario))
             widgets.show_text(self.error, "")
         except InputError as error:

@@ -87,13 +87,12 @@ class Inspector(QWidget):
             row = known.get(step)
             is_unfinished = step == lane.step and step not in lane.recent["step"][-1:]
             outline = "…" if row is None or is_unfinished else narration.outline(lane, row, self.look.hide_truth)
-            moment = (
-                int(row[frame.clock])
-                if row is not None
-                else step
-                if frame.clock == "step" and step <= frame.frontier
-                else 0
-            )
+            if row is not None:
+                moment = int(row[frame.clock])
+            elif frame.clock == "step" and step <= frame.frontier:
+                moment = step
+            else:
+                moment = 0
             item.setText(f"{step:,}   {outline}" if moment else "")
             item.setData(MOMENT, str(moment) if moment else "")
         self.steps.setCurrentRow(lane.step - first)

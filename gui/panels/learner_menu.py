@@ -19,13 +19,17 @@ class _TwoLines(QStyledItemDelegate):
         palette = option.palette
         box = option.rect.adjusted(8, 3, 0, -3)
         summary = index.data(SUMMARY)
-        is_lit = bool(summary and option.state & QStyle.StateFlag.State_Selected)
-        painter.fillRect(
-            option.rect, palette.highlight() if is_lit else palette.base() if summary else palette.alternateBase()
-        )
-        painter.setPen(
-            (palette.highlightedText() if is_lit else palette.text() if summary else palette.placeholderText()).color()
-        )
+        if not summary:  # a family's heading
+            paper = palette.alternateBase()
+            ink = palette.placeholderText()
+        elif option.state & QStyle.StateFlag.State_Selected:
+            paper = palette.highlight()
+            ink = palette.highlightedText()
+        else:
+            paper = palette.base()
+            ink = palette.text()
+        painter.fillRect(option.rect, paper)
+        painter.setPen(ink.color())
         painter.setFont(font(12 if summary else 11, True))
         painter.drawText(box, Qt.AlignmentFlag.AlignTop, index.data())
         painter.setFont(font(11))

@@ -30,8 +30,11 @@ class LineForm(Form):
             self.show_field(parameter.name, len(targets) > 1)
         values = self.values()
         values.pop("target", None)
-        where = {"targets": targets} if len(targets) > 1 else {"target": targets[0] if targets else ""}
-        return {"kind": "line", **values, **where}
+        if len(targets) > 1:
+            values["targets"] = targets
+        else:
+            values["target"] = targets[0] if targets else ""
+        return {"kind": "line", **values}
 
     def blame(self, name: str) -> None:
         super().blame("target" if name == "targets" else name)

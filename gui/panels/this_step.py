@@ -32,7 +32,7 @@ class ThisStep(QLabel):
         for at, (first, second) in enumerate(rows):
             light = f' bgcolor="{blend(theme.panel, theme.active, 0.3)}"' if at == lit else ""
             indent = 3 * (len(second) - len(second.lstrip()))
-            mark = "▸" if at == lit and first.isdigit() else escape(first)
+            mark = escape(first)
             ink = theme.muted if at in dim else theme.ink
             cells.append(
                 f'<tr{light}><td style="color:{theme.muted}; white-space:nowrap">{mark}</td>'
@@ -46,6 +46,8 @@ class ThisStep(QLabel):
         lit = lines[-1] if lines and lane.phase is not None else None
         skipped = set(range(len(learner.pseudocode))) - set(lines) if lines and lane.phase is None else set()
         rows = [(str(number), line) for number, line in enumerate(learner.pseudocode, 1)]
+        if lit is not None:
+            rows[lit] = ("▸", learner.pseudocode[lit])
         return self._heading(f"{learner.title}, each step", 0) + self._rows(rows, lit, skipped)
 
     def _table(self, lane: Snapshot) -> str:
@@ -60,10 +62,12 @@ class ThisStep(QLabel):
             return self._heading("Not started") + "Space plays. → takes one step, and Shift+→ one phase of a step."
         theme = self.look.theme
         sentences = narration.story(lane, self.look.hide_truth)
-        where = "" if lane.phase is None else f", phase {lane.phase + 1} of {len(lane.notes)}"
+        heading = f"Step {lane.step:,}"
+        if lane.phase is not None and lane.phase >= 0:
+            heading += f", phase {lane.phase + 1} of {len(lane.notes)}"
         said = "".join(
             f'<p style="margin:0 0 5px 0; color:{theme.ink if lane.phase in (None, phase) else theme.muted}">'
             f"{escape(text)}</p>"
             for phase, text in sentences
         )
-        return self._heading(f"Step {lane.step:,}" + where * (lane.phase != -1)) + said
+        return self._heading(heading) + said

@@ -15,6 +15,7 @@ class PlotRow(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.whole_run = True
         self.plots = [RunPlot() for _ in range(3)]
         self.setLayout(widgets.row(*self.plots, spacing=0))
         self.setMinimumHeight(110)
@@ -33,6 +34,7 @@ class PlotRow(QWidget):
             plot.setVisible(index in (None, at))
 
     def set_whole_run(self, whole_run: bool) -> None:
+        self.whole_run = whole_run
         for plot in self.plots:
             plot.whole_run = whole_run
             plot.show_frame(plot.frame)

@@ -64,10 +64,13 @@ class Timeline(QWidget):
         canvas.painter.fillRect(QRectF(MARGIN, y - 2, length, 4), color(theme.faint))
         canvas.painter.fillRect(QRectF(MARGIN, y - 2, x_of(frame.now) - MARGIN, 4), color(theme.muted))
         rows = frame.lane.whole
-        is_line = frame.scenario.problem.kind == "line"
-        own = ("jumps", "jumps", theme.jump, -12) if is_line else ("changes", "new pursuit", theme.pursuit, -12)
+        tallies = (
+            ("jumps", "jumps", theme.jump, -12),
+            ("changes", "new pursuit", theme.pursuit, -12),
+            ("switches", "switches", theme.ink, 8),
+        )
         keys = []
-        for total, name, ink, height in (own, ("switches", "switches", theme.ink, 8)):
+        for total, name, ink, height in tallies:
             if rows[total][-1] and not (total == "switches" and self.look.hide_truth):
                 bins = np.minimum(rows[frame.clock][1:] / extent, 1) * (length // BIN_PIXELS)
                 counts = np.bincount(bins.round().astype(int), np.diff(rows[total]))
@@ -89,7 +92,8 @@ class Timeline(QWidget):
         ):
             for x in {round(x_of(moment)) for moment in moments}:
                 canvas.text(x, 8, glyph, ink, 12)
-            keys += [(glyph, ink, name)] if moments else []
+            if moments:
+                keys.append((glyph, ink, name))
         canvas.disc(QPointF(x_of(frame.now), y), 6.5, theme.paper, blend(theme.muted, theme.ink, 0.5), 2)
         for at, (glyph, ink, name) in enumerate(keys):
             x = self.width() - KEY_WIDTH + 4 + 82 * (at // 2)

@@ -79,7 +79,9 @@ def _draw_names(canvas: Canvas, scene: Scene, shown: np.ndarray, y: float) -> No
     def name(leaf: int, x: float, room: float, ink: str, bold: bool) -> None:
         action = position(leaf) - 1
         own = problem.names[action] if problem.names and room > 30 * canvas.scale else ""
-        text = "★" * (leaf == best or leaf in ties) + (canvas.elide(own, room, 10, bold) if own else str(action + 1))
+        text = canvas.elide(own, room, 10, bold) if own else str(action + 1)
+        if leaf == best or leaf in ties:
+            text = f"★{text}"
         half = canvas.width_of(text, 10, bold) / 2 + 2 * canvas.scale
         if layout.left <= x <= layout.area.right() and all(abs(x - at) >= half + reach for at, reach in taken):
             taken.append((x, half))

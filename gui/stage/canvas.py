@@ -65,7 +65,9 @@ def percent(share: float) -> str:
         return f"{value:.0f}%"
     if value >= 99.5:
         return ">99%"
-    return f"{value:.0f}%" if value >= 9.5 else f"{value:.1f}%" if value >= 0.1 else "<.1%"
+    if value >= 9.5:
+        return f"{value:.0f}%"
+    return f"{value:.1f}%" if value >= 0.1 else "<.1%"
 
 
 def precise(share: float) -> str:

@@ -119,7 +119,12 @@ class Layout:
         highs = self.zoom.back(centres + 0.16 / slots)
         ticks = []
         for low, high in zip(lows.tolist(), highs.tolist(), strict=True):
-            middle = 0 if low == 0 else 1 if high == 1 else (low + high) / 2
+            if low == 0:
+                middle = 0
+            elif high == 1:
+                middle = 1
+            else:
+                middle = (low + high) / 2
             digits = next((d for d in range(12) if low <= round(middle, d) <= high), 12)
             ticks.append((self.x_of(round(middle, digits)), f"{middle:.{digits}f}"))
         return ticks

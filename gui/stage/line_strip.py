@@ -103,9 +103,11 @@ def _draw_answers(canvas: Canvas, scene: Scene, y: float) -> None:
             continue
         right = 2 * sum(vote.answer for vote in votes) > len(votes)
         is_lie = 2 * sum(vote.is_lie for vote in votes) > len(votes) and not canvas.look.hide_truth
-        text = letter(right) + (
-            f" {sum(vote.answer == right for vote in votes)}" if len(votes) > 1 else " lie" * is_lie
-        )
+        text = letter(right)
+        if len(votes) > 1:
+            text += f" {sum(vote.answer == right for vote in votes)}"
+        elif is_lie:
+            text += " lie"
         # Points too close to tell apart are nudged, and tied to their place.
         half = max(canvas.width_of(text, 10, True) / 2 + scale, 7 * scale)
         shown = max(x, free_from + half)

@@ -16,7 +16,7 @@ def pane_rects(rect: QRectF, lanes: int) -> list[QRectF]:
 
 
 def below_header(pane: QRectF, frame: Frame, scale: float) -> QRectF:
-    return pane.adjusted(0, HEADER * scale * frame.scenario.is_race, 0, 0)
+    return pane.adjusted(0, HEADER * scale, 0, 0) if frame.scenario.is_race else pane
 
 
 def pane_scale(pane: QRectF, scale: float) -> float:

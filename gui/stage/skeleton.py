@@ -21,7 +21,12 @@ def shades(values: Floats) -> list[int]:
 
 def draw_levels(canvas: Canvas, scene: Scene) -> None:
     layout = scene.layout
-    every = 1 if layout.row >= 13 * canvas.scale else 2 if layout.row >= 7 * canvas.scale else 4
+    if layout.row >= 13 * canvas.scale:
+        every = 1
+    elif layout.row >= 7 * canvas.scale:
+        every = 2
+    else:
+        every = 4
     x = layout.left - 12 * canvas.scale
     for at in range(0, layout.depth + 1, every):
         canvas.text(x, layout.y_of(at), str(at), canvas.theme.muted, 10, RIGHT)

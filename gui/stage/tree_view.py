@@ -110,7 +110,9 @@ class TreeView(QWidget):
         start, length = self._animation
         elapsed = min((now - start) / length, 1) if length else 1
         old = self.scene
-        self.scene = Scene(snapshot, layout, eased(elapsed), self.selected, self.callout, self.choices)
+        self.scene = Scene(
+            snapshot, layout, eased(elapsed), selected=self.selected, callout=self.callout, choices=self.choices
+        )
         canvas = Canvas(painter, look)
         draw_stage(canvas, self.scene)
         if frame.scenario.is_race:

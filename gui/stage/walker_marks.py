@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
@@ -111,7 +112,7 @@ def _draw_chances(canvas: Canvas, scene: Scene, centre: QPointF, reach: float) -
         way = 1 if scene.layout.place(goal).x() >= centre.x() else -1
         word = {-1: "↙↘"[way > 0], 0: "stay" if goal == node else "←→"[way > 0], 1: "↑"}.get(rise, "jump")
         text = f"{word} {percent(chance)}"
-        lift = -13 * scale if rise > 0 else 13 * scale if rise < 0 else 0
+        lift = -13 * scale * int(np.sign(rise))
         places = [
             (centre.x() + side * (reach + 2), centre.y() + up, side < 0)
             for up in (lift, -16 * scale)

@@ -31,20 +31,30 @@ class Theme:
 
 
 LIGHT = Theme(
-    "light",
-    "#ffffff",
-    "#f4f5f7",
-    "#1c2430",
-    "#5d6878",
-    "#d3d8e0",
-    "#0072b2",
-    "#e08600",
-    "#009e73",
-    "#a8449a",
-    "#c8430a",
+    name="light",
+    paper="#ffffff",
+    panel="#f4f5f7",
+    ink="#1c2430",
+    muted="#5d6878",
+    faint="#d3d8e0",
+    weight="#0072b2",
+    active="#e08600",
+    pursuit="#009e73",
+    jump="#a8449a",
+    wrong="#c8430a",
 )
 DARK = Theme(
-    "dark", "#14181f", "#1c222b", "#eef1f5", "#9ca8b8", "#39424f", "#56b4e9", "#f5a623", "#2fcf9f", "#e293d2", "#ff7a52"
+    name="dark",
+    paper="#14181f",
+    panel="#1c222b",
+    ink="#eef1f5",
+    muted="#9ca8b8",
+    faint="#39424f",
+    weight="#56b4e9",
+    active="#f5a623",
+    pursuit="#2fcf9f",
+    jump="#e293d2",
+    wrong="#ff7a52",
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 LANE_STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)

@@ -21,6 +21,12 @@ def caption(parameter: Parameter) -> str:
     return f"{parameter.label} {parameter.symbol}".strip()
 
 
+def _width_in_a_row(parameter: Parameter) -> int:
+    if parameter.kind is str:
+        return 130
+    return 100 if parameter.choices else 80
+
+
 class Form(QWidget):
     edited = Signal()
 
@@ -59,7 +65,7 @@ class Form(QWidget):
         self._parameters[parameter.name] = parameter
         name = widgets.label(caption(parameter), wrap=False)
         if self._row is not None:
-            field.setFixedWidth(130 if parameter.kind is str else 100 if parameter.choices else 80)
+            field.setFixedWidth(_width_in_a_row(parameter))
             self._row.addWidget(name)
             self._row.addWidget(field)
         else:
