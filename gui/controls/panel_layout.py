@@ -68,7 +68,7 @@ class PanelLayout(QObject):
         )
 
     def choose_plot(self, index: int) -> None:
-        self._plot = index % len(self.bench.plots.plots)
+        self._plot = index
         self._update()
 
     def _resize_text(self, factor: float) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
 from gui.plots.run_plot import RunPlot
+from gui.plots.series import KINDS
 from gui.stage import legend, panes
 from gui.stage.canvas import LEFT, RIGHT, Canvas
 from gui.stage.painting import Viewport, draw_stage, eased
@@ -53,7 +54,7 @@ class Figure:
         kinds = {"view": scenario.problem.plots, "tree": ()}.get(part, (part,))
         plot_share = PLOT_SHARE if self._has_stage else 1
         self._plot_height = round(size.height() * plot_share) if kinds else 0
-        self.plots = [RunPlot(kind) for kind in kinds]
+        self.plots = [RunPlot(KINDS[kind]) for kind in kinds]
         for plot in self.plots:
             plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)

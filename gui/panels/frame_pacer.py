@@ -7,14 +7,15 @@ from PySide6.QtCore import QObject, QTimer
 from simulation.debugger.snapshot import Frame
 
 QUIET_MS = 40
+View = Callable[[Frame], object]
 
 
 class FramePacer(QObject):
     """While frames keep coming, each goes to one view. Once they stop, every view gets the last."""
 
-    def __init__(self, parent: QObject, views: Sequence[Callable[[Frame], object]]) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._views = views
+        self._views: Sequence[View] = ()
         self._turn = 0
         self._frame: Frame | None = None
         self._behind: set[int] = set()
@@ -36,5 +37,7 @@ class FramePacer(QObject):
         while self._frame and self._behind:
             self._views[self._behind.pop()](self._frame)
 
-    def clear(self) -> None:
+    def start(self, views: Sequence[View]) -> None:
+        """For a new run."""
+        self._views = views
         self._frame = None

@@ -1,5 +1,7 @@
 """The page on which a run is watched: caption, stage, plots, timeline and the debugger's tabs."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -8,12 +10,16 @@ from gui.panels.caption import Caption
 from gui.panels.frame_pacer import FramePacer
 from gui.panels.side import SidePanel
 from gui.plots.plot_row import PlotRow
+from gui.plots.run_plot import RunPlot
 from gui.plots.timeline import Timeline
 from gui.stage.stage import Stage
 from gui.theme.look import Look
 from gui.widgets.banner import Banner
 from simulation import Scenario
 from simulation.debugger.snapshot import Frame
+
+
+SlowerView = RunPlot | SidePanel | Timeline
 
 
 def splitter(orientation: Qt.Orientation, main: int, *parts: QWidget) -> QSplitter:
@@ -41,32 +47,35 @@ class Workbench(QWidget):
         self.foot_row = widgets.row(self.timeline, spacing=0)
         self.foot = widgets.holder(self.foot_row)
         self.setLayout(widgets.column(self.down, self.foot, spacing=0))
-        views = [*self.plots.plots, self.side, self.timeline]
-        self._turns = FramePacer(
-            self, [lambda frame, view=view: view.isVisibleTo(self) and view.show_frame(frame) for view in views]
-        )
+        self._pacer = FramePacer(self)
 
     def reset_layout(self, height: int) -> None:
         self.across.setSizes([10_000, self.side.minimumWidth()])
         self.down.setSizes([10_000, max(round(0.17 * height), 128)])
 
     def start(self, scenario: Scenario, ghost: Frame | None) -> None:
-        self._turns.clear()
         self.stage.clear()
         self.side.select(0)
-        self.plots.start(scenario.problem.kind, ghost)
+        self.plots.start(scenario.problem.plots)
+        self.plots.set_ghost(ghost)
+        slower_views: list[SlowerView] = [*self.plots.plots, self.side, self.timeline]
+        self._pacer.start([partial(self._show_if_visible, view) for view in slower_views])
+
+    def _show_if_visible(self, view: SlowerView, frame: Frame) -> None:
+        if view.isVisibleTo(self):
+            view.show_frame(frame)
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
         self.stage.show_frame(frame, step_seconds)
         if self.caption.isVisible():
             self.caption.show_frame(frame, step_seconds)
-        self._turns.show_frame(frame)
+        self._pacer.show_frame(frame)
 
     def refresh(self) -> None:
         """Bring views that were hidden up to date."""
         if self.stage.frame:
-            self._turns.show_frame(self.stage.frame)
-            self._turns.flush()
+            self._pacer.show_frame(self.stage.frame)
+            self._pacer.flush()
             self.caption.show_frame(self.stage.frame, 1)
 
     def set_look(self, look: Look) -> None:

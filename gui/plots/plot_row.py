@@ -1,13 +1,15 @@
-"""The three plots that go with a problem, or the one that a lecturer has picked."""
+"""The plots that go with a problem, or the one that a lecturer has picked."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import widgets
 from gui.plots.run_plot import RunPlot
+from gui.plots.series import KINDS, Kind
 from gui.theme.look import Look
 from simulation.debugger.snapshot import Frame
-from simulation.problems import PROBLEMS
 
 
 class PlotRow(QWidget):
@@ -15,23 +17,45 @@ class PlotRow(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.plots: list[RunPlot] = []
         self.whole_run = True
-        self.plots = [RunPlot() for _ in range(3)]
-        self.setLayout(widgets.row(*self.plots, spacing=0))
+        self._look = Look()
+        self._only: int | None = None
+        self._row = widgets.row(spacing=0)
+        self.setLayout(self._row)
         self.setMinimumHeight(110)
-        for plot in self.plots:
-            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)  # so that they share evenly
-            plot.picked.connect(self.picked)
 
-    def start(self, problem: str, ghost: Frame | None) -> None:
-        for plot, kind in zip(self.plots, PROBLEMS[problem].plots, strict=True):
+    def start(self, names: Sequence[str]) -> None:
+        """Plots are used again where they can be, since making one is slow."""
+        kinds = [KINDS[name] for name in names]
+        while len(self.plots) > len(kinds):
+            widgets.discard(self.plots.pop())
+        for kind in kinds[len(self.plots) :]:
+            self._add(kind)
+        for plot, kind in zip(self.plots, kinds, strict=True):
             plot.kind = kind
-            plot.ghost = ghost
             plot.show_frame(None)
+        self.show_only(self._only)
+
+    def _add(self, kind: Kind) -> None:
+        plot = RunPlot(kind)
+        plot.whole_run = self.whole_run
+        plot.set_look(self._look)
+        plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)  # so that they share evenly
+        plot.picked.connect(self.picked)
+        self._row.addWidget(plot)
+        self.plots.append(plot)
 
     def show_only(self, index: int | None) -> None:
+        """Counting goes round, so any index will do. None shows all."""
+        self._only = index
         for at, plot in enumerate(self.plots):
-            plot.setVisible(index in (None, at))
+            plot.setVisible(index is None or at == index % len(self.plots))
+
+    def set_ghost(self, ghost: Frame | None) -> None:
+        for plot in self.plots:
+            plot.ghost = ghost
+            plot.show_frame(plot.frame)
 
     def set_whole_run(self, whole_run: bool) -> None:
         self.whole_run = whole_run
@@ -40,5 +64,6 @@ class PlotRow(QWidget):
             plot.show_frame(plot.frame)
 
     def set_look(self, look: Look) -> None:
+        self._look = look
         for plot in self.plots:
             plot.set_look(look)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
-from gui.plots.series import KINDS, Kind, Reader, thinned
+from gui.plots.series import Kind, thinned
 from gui.plots.themed import SAMPLES, ThemedPlot, round_ticks
 from gui.theme.look import LANE_STYLES, Look, blend
 from simulation.core.events import JUMP
@@ -18,12 +18,14 @@ MOST_JUMP_MARKS = 120
 BUSY_SWINGS = 24
 """A curve that travels this many times the plot's height is drawn thin, which is clearer and far quicker."""
 DASHED = Qt.PenStyle.DashLine
+Key = tuple[str, str, str]
+"""An entry of the legend: a sample, its colour and its meaning."""
 
 
 class RunPlot(ThemedPlot):
     picked = Signal("qint64")  # type: ignore[arg-type]
 
-    def __init__(self, kind: str = "estimate") -> None:
+    def __init__(self, kind: Kind) -> None:
         self.frame: Frame | None = None
         super().__init__("Plot")
         self.kind = kind
@@ -51,27 +53,32 @@ class RunPlot(ThemedPlot):
         if not frame:
             self.finish()
             return
-        kind = KINDS[self.kind]
+        kind = self.kind
         self.setAccessibleName(f"Plot: {kind.title}")
-        self._set_axes(frame, kind)
-        if self.look.hide_truth and kind.gives_truth_away:
+        self._set_axes(frame)
+        if kind.needs_truth and self.look.hide_truth:
             self.set_heading(kind.title, [("", "", "hidden")])
         else:
-            self.set_heading(kind.title, self._draw(frame, kind))
+            self.set_heading(kind.title, self._draw(frame))
         self.finish()
 
-    def _set_axes(self, frame: Frame, kind: Kind) -> None:
-        start = 0 if self.whole_run else max(frame.now - RECENT_STEPS, 0)
-        end = max(frame.frontier if self.whole_run else frame.now, self.least_span)
+    def _set_axes(self, frame: Frame) -> None:
+        if self.whole_run:
+            start = 0
+            ghosts_end = self.ghost.frontier if self.ghost else 0
+            end = max(frame.frontier, self.least_span, frame.goal or 0, ghosts_end)
+        else:
+            start = max(frame.now - RECENT_STEPS, 0)
+            end = max(frame.now, self.least_span)
         if start == 0:  # the axis grows in leaps, so that it is still most of the time
-            end = max(end, *((frame.goal or 0, self.ghost.frontier if self.ghost else 0) if self.whole_run else (0,)))
             ticks = round_ticks(0, end, 6, True)
             end = int(ticks[-1] if ticks[-1] >= end else ticks[-1] + ticks[1])
         self._window = (start, end)
         self.set_axis("bottom", start, end, whole=True)
+        kind = self.kind
         depth = max(lane.scenario.depth for lane in frame.lanes)
-        self.item.invertY(self.kind == "depth")
-        self.set_axis("left", *kind.span(depth), whole=self.kind == "depth", powers=self.kind == "error")
+        self.item.invertY(kind.runs_downwards)
+        self.set_axis("left", *kind.span(depth), whole=kind.has_whole_ticks, powers=kind.is_logarithmic)
 
     def _rows(self, frame: Frame, lane: Snapshot) -> tuple[Records, int]:
         """The samples to plot, and how many of them lie in the past."""
@@ -92,10 +99,11 @@ class RunPlot(ThemedPlot):
         is_busy = len(x) > 60 and np.nansum(np.abs(np.diff(y))) > BUSY_SWINGS * np.ptp(self.item.viewRange()[1])
         self.curve(key, x, y, ink, 0 if is_busy else width, LANE_STYLES[0] if is_busy else style)
 
-    def _draw(self, frame: Frame, kind: Kind) -> list[tuple[str, str, str]]:
+    def _draw(self, frame: Frame) -> list[Key]:
+        kind = self.kind
         theme = self.look.theme
         keys = []
-        per_level = self.kind == "levels"
+        per_level = kind.is_per_level
         if (ghost := self.ghost) and self.whole_run and not per_level:
             rows, _ = self._rows(ghost, ghost.lane)
             self._trace("ghost", rows[frame.clock], kind.curve(rows, ghost.lane), theme.faint, 2, LANE_STYLES[0])
@@ -105,11 +113,9 @@ class RunPlot(ThemedPlot):
                 continue
             rows, past = self._rows(frame, lane)
             if index == 0 or per_level:
-                keys += self._draw_reference(kind, kind.reference, rows, rows[frame.clock], lane)
+                keys += self._draw_reference(rows, rows[frame.clock], lane)
             x, y = rows[frame.clock], kind.curve(rows, lane)
-            ink = (
-                theme.lane(index) if frame.scenario.is_race or lane.scenario.problem.kind == "actions" else theme.active
-            )
+            ink = theme.lane(index) if frame.scenario.is_race else kind.ink(theme)
             columns = y.T if per_level else [y]
             for at, column in enumerate(columns):
                 shade = blend(ink, theme.paper, 0.7 * at / len(columns))
@@ -129,8 +135,9 @@ class RunPlot(ThemedPlot):
                 self._trace(f"past {index} {at}", x[:past], column[:past], shade, width, style, len(columns))
             if per_level:
                 keys += [("━", ink, "root"), ("─", blend(ink, theme.paper, 0.5), "deeper")]
-            if self.kind == "depth" and lane.scenario.learner.emits & JUMP and index == frame.focus:
-                jumped = np.flatnonzero(np.diff(rows["jumps"][:past]) * (x[1:past] >= self._window[0])) + 1
+            if kind.marks_jumps and lane.scenario.learner.emits & JUMP and index == frame.focus:
+                has_jumped = np.diff(rows["jumps"][:past]) != 0
+                jumped = np.flatnonzero(has_jumped & (x[1:past] >= self._window[0])) + 1
                 if len(jumped) <= MOST_JUMP_MARKS:
                     self.marks("jumps", x[jumped], y[jumped], theme.jump, "t1")
                     keys.append(("▲", theme.jump, "jump"))
@@ -138,12 +145,11 @@ class RunPlot(ThemedPlot):
             self.curve("now", np.full(2, frame.now), np.array(self.item.viewRange()[1]), theme.ink, 1)
         return keys
 
-    def _draw_reference(
-        self, kind: Kind, reader: Reader | None, rows: Records, x: Floats, lane: Snapshot
-    ) -> list[tuple[str, str, str]]:
-        if not reader or not len(rows) or (self.look.hide_truth and self.kind != "levels"):
+    def _draw_reference(self, rows: Records, x: Floats, lane: Snapshot) -> list[Key]:
+        kind = self.kind
+        if not kind.reference or not len(rows) or (self.look.hide_truth and not kind.is_per_level):
             return []
-        y = reader(rows, lane)
+        y = kind.reference(rows, lane)
         if np.isnan(y).all():
             return []
         x, y = np.append(x, self._window[1]), np.append(y, y[-1])

@@ -1,10 +1,11 @@
-"""The curves that can be drawn from a run's samples."""
+"""The plots that can be drawn from a run's samples. A problem lists the names of its own in `plots`."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from gui.theme.look import Theme
 from simulation.core.rules import Records
 from simulation.core.tree import Floats, levels
 from simulation.debugger.snapshot import Snapshot
@@ -60,25 +61,56 @@ Reader = Callable[[Records, Snapshot], Floats]
 class Kind(NamedTuple):
     title: str
     curve: Reader
-    """One value for each sample, or a column of them for each level."""
+    """One value for each sample."""
     span: Callable[[int], tuple[float, float]] = lambda depth: (0, 1)
+    """The ends of the vertical axis, for a tree of this depth."""
+    ink: Callable[[Theme], str] = lambda theme: theme.weight
+    """The colour of a lone learner's curve. In a race, each learner has its own."""
     reference: Reader | None = None
+    """A dashed line to compare the curve with. It is left out where it is NaN."""
     reference_name: str = ""
-    gives_truth_away: bool = False
-    """The curve does. A reference does unless it is the threshold."""
+    needs_truth: bool = False
+    """The curve is made from the truth, so the plot says 'hidden' while that is."""
+    runs_downwards: bool = False
+    has_whole_ticks: bool = False
+    is_logarithmic: bool = False
+    """The curve and the span are exponents of ten."""
+    is_per_level: bool = False
+    """The curve has a column for each level, and is drawn only for the learner in focus."""
+    marks_jumps: bool = False
+
+
+def _walkers_ink(theme: Theme) -> str:
+    return theme.active
 
 
 KINDS = {
-    "estimate": Kind("Estimate", _estimate, reference=_target, reference_name="target"),
-    "error": Kind("Error", _log_error, lambda depth: (np.log10(error_floor(depth)), 0), gives_truth_away=True),
-    "depth": Kind("Depth", _depth, lambda depth: (0, depth)),
-    "best": Kind("Chance of trying the best action", lambda rows, lane: rows["measure"], gives_truth_away=True),
+    "estimate": Kind("Estimate", _estimate, ink=_walkers_ink, reference=_target, reference_name="target"),
+    "error": Kind(
+        "Error",
+        _log_error,
+        span=lambda depth: (np.log10(error_floor(depth)), 0),
+        ink=_walkers_ink,
+        needs_truth=True,
+        is_logarithmic=True,
+    ),
+    "depth": Kind(
+        "Depth",
+        _depth,
+        span=lambda depth: (0, depth),
+        ink=_walkers_ink,
+        runs_downwards=True,
+        has_whole_ticks=True,
+        marks_jumps=True,
+    ),
+    "best": Kind("Chance of trying the best action", lambda rows, lane: rows["measure"], needs_truth=True),
     "levels": Kind(
         "Most probable path",
         lambda rows, lane: rows["levels"][:, : lane.scenario.depth],
-        lambda depth: (0.5, 1),
-        _threshold,
-        "threshold",
+        span=lambda depth: (0.5, 1),
+        reference=_threshold,
+        reference_name="threshold",
+        is_per_level=True,
     ),
     "reward": Kind(
         "Reward rate", _reward_rate, reference=lambda rows, lane: rows["target"], reference_name="best possible"
