@@ -14,13 +14,13 @@ def picture(name, scenario, step, node=0):
     with window_on(load(scenario), (1366, 768)) as window:
         window.commands["dark"].setChecked(False)
         window.panel_layout.reset()
-        window.transport.speed.set_speed(30)
+        window.state.set_speed(30)
         window.transport.seek(max(step - 6, 0))
         for _ in range(6):  # the stretch follows the walker as it would in play
             wait(0.4)
             window.commands["step"].trigger()
         until(lambda: window.simulator.frame.now == step)
-        window.transport.speed.set_speed(window.document.scenario.speed)
+        window.state.set_speed(window.document.scenario.speed)
         window.debug_menu.select(0, node)
         window.left.setCurrentIndex(int(name != "jumps"))
         wait(1.5)

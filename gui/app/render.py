@@ -23,9 +23,19 @@ def command(arguments: Namespace) -> None:
     path = Path(arguments.output)
     step = None if arguments.step is None else STEP.check(arguments.step)
     size = parse_size(arguments.size or ("960x540" if path.suffix.lower() in FILMS else "1600x900"))
-    look = Look(THEMES[arguments.theme], SCALE.check(arguments.scale), arguments.hide_truth)
+    look = Look(THEMES[arguments.theme], SCALE.check(arguments.scale))
     speed = None if arguments.speed is None else SPEED.check(arguments.speed)
     start = AFTER.check(arguments.after)
-    job = ExportJob(recording, path, part=arguments.part, size=size, look=look, start=start, speed=speed, step=step)
+    job = ExportJob(
+        recording,
+        path,
+        part=arguments.part,
+        size=size,
+        look=look,
+        start=start,
+        speed=speed,
+        step=step,
+        hides_truth=arguments.hide_truth,
+    )
     application()
     remark(work_through(job.run()))

@@ -26,8 +26,11 @@ from gui.controls.view_menu import ViewMenu
 from gui.panels.setup import SetupPanel
 from gui.panels.start import StartPage
 from gui.panels.workbench import Workbench, splitter
+from gui.state.view_state import ViewState
 from gui.theme.chrome import apply_theme
+from gui.thread.link import StateLink
 from gui.thread.simulator import Simulator
+from gui.widgets.banner import PLAIN, Message, Source
 from simulation import Scenario
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
@@ -40,9 +43,11 @@ class Window(QMainWindow):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self.settings = settings
+        self.state = state = ViewState(self)
         self.simulator = Simulator(self)
-        self.commands = Commands(self)
-        self.bench = Workbench()
+        self._link = StateLink(state, self.simulator)
+        self.commands = Commands(self, state)
+        self.bench = Workbench(state)
         self.start_page = StartPage()
         self.setup = SetupPanel()
         self.left = widgets.named(QTabWidget(), "Start and Setup")
@@ -50,20 +55,22 @@ class Window(QMainWindow):
         self.pages.addWidget(self.bench)
         self.body = splitter(Qt.Orientation.Horizontal, 1, self.left, self.pages)
         self.banner = self.bench.banner
-        self.transport = Transport(self.simulator, self.commands, self.banner)
-        self.document = Document(self, self.simulator, self.banner, settings)
-        self.lesson_mode = LessonMode(self.commands, self.document, self.bench)
+        self.transport = Transport(state, self.simulator, self.commands, self.banner)
+        self.document = Document(self, state, self.simulator, self.banner, settings)
+        self.lesson_mode = LessonMode(state, self.commands, self.document, self.banner)
         self.file_menu = FileMenu(self, self.document, self.commands, self.lesson_mode)
         self.recovery = Recovery(self, self.commands, self.document, Path(settings.fileName()).parent / "recovery")
-        self.exporter = Exporter(self.commands, self.document, self.bench)
+        self.page_switch = PageSwitch(state, self.commands, self.document, self.pages)
+        self.exporter = Exporter(state, self.commands, self.document, bench=self.bench, page_switch=self.page_switch)
         self.drop_target = DropTarget(self, self.commands, self.file_menu, self.setup)
         self.plugin_loader = PluginLoader(self.commands, self.document)
-        self.debug_menu = DebugMenu(self.simulator, self.commands, self.transport, self.bench)
-        self.answer_mode = AnswerMode(self.simulator, self.commands, self.banner)
-        self.predict_mode = PredictMode(self.simulator, self.commands, self.bench)
+        self.debug_menu = DebugMenu(state, self.commands, self.transport, self.bench)
+        self.answer_mode = AnswerMode(state, self.simulator, self.commands, self.banner)
+        self.predict_mode = PredictMode(state, self.simulator, self.commands, self.bench)
         self.view_menu = ViewMenu(self.commands, self.bench, settings)
-        self.panel_layout = PanelLayout(self, self.commands, self.bench, self.body, self.transport, settings)
-        self.page_switch = PageSwitch(self.commands, self.document, self.pages)
+        self.panel_layout = PanelLayout(
+            self, state, self.commands, bench=self.bench, body=self.body, toolbar=self.transport, settings=settings
+        )
         add_help(self, self.commands)
         self.commands.separate("File")
         self.commands.add("File", "quit", "Quit", self.close, "Ctrl+Q")
@@ -89,8 +96,8 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         simulator = self.simulator
         simulator.opening.connect(self._start)
-        simulator.framed.connect(self._show_frame)
-        simulator.previewed.connect(self._show_frame)
+        self.state.frame_changed.connect(self._show_frame)
+        self.state.truth_changed.connect(self._show_ghost)
         simulator.warned.connect(
             lambda warning: self.banner.complain("This may not be the run that was saved.", warning)
         )
@@ -101,7 +108,6 @@ class Window(QMainWindow):
         self.plugin_loader.loaded.connect(self.setup.use_learner)
         self.drop_target.rewards_taken.connect(lambda: self.left.setCurrentWidget(self.setup))
         self.setup.edited.connect(self._restart)
-        self.transport.speed.changed.connect(lambda speed: setattr(self.document, "speed", speed))
         self.document.changed.connect(self._name_window)
         self.view_menu.changed.connect(self._apply_look)
         self.bench.stage.views[0].painted.connect(simulator.frame_drawn, Qt.ConnectionType.QueuedConnection)
@@ -110,13 +116,7 @@ class Window(QMainWindow):
         self.lesson_mode.plot_chosen.connect(self.panel_layout.choose_plot)
         self.start_page.chosen.connect(self.file_menu.open)
         self.pages.currentChanged.connect(self._turn_page)
-        for signal in (
-            self.lesson_mode.plot_chosen,
-            self.panel_layout.present.toggled,
-            self.predict_mode.switch.toggled,
-            self.banner.complained,
-        ):
-            signal.connect(self.page_switch.leave)
+        self.banner.complained.connect(self.state.show_run)
         self.document.changed.connect(lambda: self.start_page.fill(self.document.recent()))
 
     def _turn_page(self, index: int) -> None:
@@ -142,22 +142,25 @@ class Window(QMainWindow):
 
     def _start(self, recording: Recording) -> None:
         scenario = recording.scenario
-        speed = self.transport.speed
-        self.bench.start(scenario, self.document.ghost)
+        self.bench.start(scenario)
+        self._show_ghost()
         self.commands["follow"].setChecked(True)
         if scenario is not self.setup.scenario:
             self.bench.stage.setFocus()
         self.setup.load(scenario)
-        self.banner.tell_story(
-            scenario.heading, scenario.about or (RACE_STORY if scenario.is_race else scenario.learner.summary)
-        )
-        speed.units = ("query", "queries") if scenario.is_race else ("step", "steps")
-        speed.set_speed(speed.speed if self.document.ghost else scenario.speed)
+        story = scenario.about or (RACE_STORY if scenario.is_race else scenario.learner.summary)
+        self.banner.say(Source.STORY, Message(scenario.heading, story, tone=PLAIN))
+        self.transport.speed.set_units(("query", "queries") if scenario.is_race else ("step", "steps"))
+        if not self.document.ghost:
+            self.state.set_speed(scenario.speed)
+
+    def _show_ghost(self) -> None:
+        ghost = self.document.ghost
+        self.bench.plots.set_ghost(self.state.as_shown(ghost) if ghost else None)
 
     def _show_frame(self, frame: Frame) -> None:
-        step_seconds = 1 / self.transport.speed.speed if self.simulator.direction else 1.0
+        step_seconds = 1 / self.state.speed if self.simulator.direction else 1.0
         self.bench.show_frame(frame, step_seconds)
-        self.transport.show_frame(frame)
         self.setWindowModified(self.document.is_unsaved)
 
     def _name_window(self) -> None:
@@ -169,9 +172,9 @@ class Window(QMainWindow):
         notice = f"Compiling {title}. This takes a few seconds, the first time only." if title else ""
         self.bench.stage.set_notice(notice)
         if notice:
-            self.banner.announce(notice, speaker=self.simulator.compiler)
-        elif self.banner.speaker is self.simulator.compiler:
-            self.banner.dismiss()
+            self.banner.say(Source.COMPILING, Message(notice))
+        else:
+            self.banner.clear(Source.COMPILING)
 
     def _show_failure(self, message: str, details: str) -> None:
         def show_details() -> None:

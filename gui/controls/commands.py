@@ -6,11 +6,15 @@ from html import escape
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from gui.state.modes import Mode
+from gui.state.view_state import ViewState
+
 MENUS = ("File", "Run", "Debug", "Teach", "View", "Help")
 
 
 class Commands:
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: QMainWindow, state: ViewState) -> None:
+        self._state = state
         self._window = window
         self.menus: dict[str, QMenu] = {title: window.menuBar().addMenu(f"&{title}") for title in MENUS}
         self.all: dict[str, QAction] = {}
@@ -30,6 +34,13 @@ class Commands:
         action.setCheckable(True)
         action.setChecked(on)
         action.toggled.connect(switched)
+        return action
+
+    def add_mode(self, menu: str, name: str, text: str, mode: Mode, *keys: str) -> QAction:
+        """A switch that turns a mode on and off, and shows whether it is on."""
+        state = self._state
+        action = self.add_switch(menu, name, text, lambda on: state.set_mode(mode, on), *keys)
+        state.mode_changed.connect(lambda: action.setChecked(state.is_in(mode)))
         return action
 
     def separate(self, menu: str) -> None:

@@ -10,7 +10,7 @@ from gui import widgets
 from gui.controls.commands import Commands
 from gui.controls.transport import Transport
 from gui.panels.workbench import Workbench
-from gui.thread.simulator import Simulator
+from gui.state.view_state import ViewState
 from gui.thread.worker import Task
 from simulation import InputError
 from simulation.core.parameters import Parameter
@@ -22,9 +22,10 @@ BOUND = Parameter("value", "Value", None, "The probability to be crossed.")
 
 
 class DebugMenu(QObject):
-    def __init__(self, simulator: Simulator, commands: Commands, transport: Transport, bench: Workbench) -> None:
+    def __init__(self, state: ViewState, commands: Commands, transport: Transport, bench: Workbench) -> None:
         super().__init__(bench)
-        self.simulator = simulator
+        self.state = state
+        self.simulator = transport.simulator
         self.commands = commands
         self.transport = transport
         self.bench = bench
@@ -43,8 +44,9 @@ class DebugMenu(QObject):
             lambda kept: self._quietly(lambda session: setattr(session, "breakpoints", kept))
         )
         side.breakpoints.searched.connect(self.search)
-        simulator.direction_changed.connect(self._ask_for_nodes)
-        simulator.framed.connect(lambda frame: commands["undo"].setEnabled(frame.can_undo))
+        self.simulator.direction_changed.connect(self._ask_for_nodes)
+        state.selection_changed.connect(self._ask_for_nodes)
+        state.frame_changed.connect(lambda frame: commands["undo"].setEnabled(frame.can_undo))
 
     def _declare(self) -> None:
         add = self.commands.add
@@ -73,32 +75,24 @@ class DebugMenu(QObject):
 
     def _ask_for_nodes(self) -> None:
         # Reading the state before a step means going back, which would slow a run that is playing.
-        shows_change = bool(self.bench.stage.view.selected) and not self.simulator.direction
+        shows_change = bool(self.state.selection) and not self.simulator.direction
         self.simulator.want(self.bench.stage.wanted(), shows_change)
 
     def _mover(self, across: int, down: int) -> Callable[[], None]:
         def move() -> None:
-            view = self.bench.stage.view
-            self.select(view.index, view.neighbour(across, down))
-            view.stretch_on = view.selected
+            self.select(self.state.focus, self.bench.stage.view.neighbour(across, down), follow=True)
 
         return move
 
     def _next_lane(self) -> None:
         if frame := self.simulator.frame:
-            self.select((frame.focus + 1) % len(frame.lanes), 0)
+            self.select((self.state.focus + 1) % len(frame.lanes), 0)
 
-    def select(self, lane: int, node: int) -> None:
-        for view in self.bench.stage.views:
-            view.selected = node if view.index == lane else 0
-            view.stretch_on = 0
-            view.update()
+    def select(self, lane: int, node: int, *, follow: bool = False) -> None:
+        self.state.select(lane, node, follow=follow)
         side = self.bench.side
-        side.select(node)
         if node and side.currentIndex() == 0:
             side.open_page(side.inspector)
-        self._quietly(lambda session: session.select(lane, node))
-        self.simulator.want(self.bench.stage.wanted(), bool(node) and not self.simulator.direction)
 
     def search(self, direction: int, wanted: Breakpoint | None = None) -> None:
         self.transport.go(

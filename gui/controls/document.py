@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from gui.state.view_state import ViewState
 from gui.thread.simulator import Simulator
 from gui.widgets.banner import Banner
 from gui.widgets.save_dialog import ask_where_to_save
@@ -24,16 +25,18 @@ Button = QMessageBox.StandardButton
 class Document(QObject):
     changed = Signal()
 
-    def __init__(self, window: QWidget, simulator: Simulator, banner: Banner, settings: QSettings) -> None:
+    def __init__(
+        self, window: QWidget, state: ViewState, simulator: Simulator, banner: Banner, settings: QSettings
+    ) -> None:
         super().__init__(window)
         self._window = window
+        self.state = state
         self.simulator = simulator
         self.banner = banner
         self.settings = settings
         self.path: Path | None = None
         self.ghost: Frame | None = None
         """The run before the last edit, to draw faintly behind this one."""
-        self.speed = 1.0
         self._opened: Recording | None = None
         self._saved_marks: tuple[object, ...] = ((), (), ())
         self._is_edited = False
@@ -128,7 +131,7 @@ class Document(QObject):
 
     def save_to(self, path: Path) -> bool:
         """At the start and with nothing marked, a run is saved as a plain scenario."""
-        recording = replace(self.recording, scenario=replace(self.scenario, speed=min(self.speed, 1e12)))
+        recording = replace(self.recording, scenario=replace(self.scenario, speed=min(self.state.speed, 1e12)))
         if not self._write((recording if recording.at or any(recording.marks) else recording.scenario).save, path):
             return False
         self.path = path

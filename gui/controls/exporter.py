@@ -2,20 +2,22 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QProgressDialog, QStackedWidget
+from PySide6.QtWidgets import QProgressDialog
 
 from gui import widgets
 from gui.controls.commands import Commands
 from gui.controls.document import Document
+from gui.controls.page_switch import PageSwitch
 from gui.export.clipboard import copy_picture
 from gui.export.dialog import FORMAT_NAMES, ExportDialog, part_names
 from gui.export.job import ExportJob
 from gui.export.stills import to_image
 from gui.panels.workbench import Workbench
+from gui.state.view_state import FrontPage, ViewState
 from gui.widgets.banner import NEWS, TROUBLE
 from gui.widgets.failures import explain
 from gui.widgets.save_dialog import ask_where_to_save
@@ -29,9 +31,13 @@ DENSITY = 2
 
 
 class Exporter(QObject):
-    def __init__(self, commands: Commands, document: Document, bench: Workbench) -> None:
+    def __init__(
+        self, state: ViewState, commands: Commands, document: Document, *, bench: Workbench, page_switch: PageSwitch
+    ) -> None:
         super().__init__(bench)
+        self.state = state
         self.document = document
+        self._page_switch = page_switch
         self.bench = bench
         self._work: Work[str] | None = None
         self._name = ""
@@ -70,23 +76,23 @@ class Exporter(QObject):
             part=part,
             size=QSize(1280, 720),
             look=stage.look,
-            speed=self.document.speed,
+            speed=self.state.speed,
             density=DENSITY,
             viewports=viewports,
+            hides_truth=self.state.hides_truth,
             whole_run=self.bench.plots.whole_run,
         )
 
     def _other_page(self) -> "ExperimentsPage | None":
         """The page that is in front of the run, if one is. Export and Copy are then about that page."""
-        front = cast(QStackedWidget, self.bench.parentWidget()).currentWidget()
-        return None if front is self.bench else cast("ExperimentsPage", front)
+        return self._page_switch.page if self.state.front_page is FrontPage.EXPERIMENTS else None
 
     def ask(self) -> None:
         if page := self._other_page():
             page.ask_export()
             return
         self.document.simulator.play(0)
-        if not self.bench.stage.frame or self.is_busy:
+        if not self.state.frame or self.is_busy:
             return
         dialog = ExportDialog(self.bench, self.present_view())
         if dialog.exec():
@@ -128,10 +134,10 @@ class Exporter(QObject):
         if page := self._other_page():
             page.copy()
             return
-        if not self.bench.stage.frame:
+        if not self.state.frame:
             return
         try:
-            remark = copy_picture(self._picture(self.bench.stage.frame, part), self.document.recording.as_document())
+            remark = copy_picture(self._picture(self.state.frame, part), self.document.recording.as_document())
         except Exception as error:
             self.bench.banner.complain("Not copied.", explain(error))
         else:

@@ -4,9 +4,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.controls.commands import Commands
 from gui.controls.document import Document
-from gui.panels.workbench import Workbench
+from gui.state.modes import Mode
+from gui.state.view_state import Callout, ViewState
 from gui.thread.worker import Task
-from gui.widgets.banner import Offer
+from gui.widgets.banner import PLAIN, Banner, Message, Offer, Source
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 from simulation.teaching.lesson import Lesson, Page
@@ -17,12 +18,13 @@ READING_MS = 1500
 class LessonMode(QObject):
     plot_chosen = Signal(int)
 
-    def __init__(self, commands: Commands, document: Document, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, state: ViewState, commands: Commands, document: Document, banner: Banner) -> None:
+        super().__init__(banner)
+        self.state = state
         self.commands = commands
         self.document = document
         self.simulator = document.simulator
-        self.bench = bench
+        self.banner = banner
         self.lesson: Lesson | None = None
         self.index = 0
         self._has_arrived = False
@@ -30,9 +32,9 @@ class LessonMode(QObject):
         self._autoplay.timeout.connect(self._play)
         commands.add("Teach", "next_page", "Next page of the lesson", lambda: self.turn(1), "PgDown")
         commands.add("Teach", "previous_page", "Previous page", lambda: self.turn(-1), "PgUp")
-        self._leave()
-        self.simulator.opening.connect(self._leave)
-        self.simulator.framed.connect(self._show)
+        self._enable()
+        state.mode_changed.connect(self._switched)
+        self.simulator.framed.connect(self._show)  # whole frames, since a page may point at the truth
         self.simulator.direction_changed.connect(self._autoplay.stop)
 
     @property
@@ -47,6 +49,7 @@ class LessonMode(QObject):
         self.lesson = lesson
         self.index = index
         self._has_arrived = False
+        self.state.set_mode(Mode.LESSON, True)
         self._enable()
         self._tell()
         self.plot_chosen.emit(page.scenario.problem.plots.index(page.plot))
@@ -57,10 +60,12 @@ class LessonMode(QObject):
         if self.lesson and 0 <= self.index + pages < len(self.lesson.pages):
             self.open(self.lesson, self.index + pages)
 
-    def _leave(self) -> None:
-        self.lesson = None
-        self._autoplay.stop()
-        self._enable()
+    def _switched(self, mode: Mode, on: bool) -> None:
+        if mode is Mode.LESSON and not on:
+            self.lesson = None
+            self._autoplay.stop()
+            self._enable()
+            self.banner.clear(Source.LESSON)
 
     def _enable(self) -> None:
         self.commands["next_page"].setEnabled(bool(self.lesson and self.index + 1 < len(self.lesson.pages)))
@@ -81,7 +86,7 @@ class LessonMode(QObject):
         if self.index + 1 < pages:
             offers.append(("Next ▶", lambda: self.turn(1)))
         text = page.then if self._has_arrived and page.then else page.text
-        self.bench.banner.tell_story(f"{page.title}  ({self.index + 1} of {pages})", text, offers)
+        self.banner.say(Source.LESSON, Message(f"{page.title}  ({self.index + 1} of {pages})", text, offers, PLAIN))
 
     def _show(self, frame: Frame) -> None:
         if not self.lesson:
@@ -92,6 +97,5 @@ class LessonMode(QObject):
             self._has_arrived = has_arrived
             page = self.page
             node = page.pointed_node(frame.lanes[page.focus]) if has_arrived else 0
-            view = self.bench.stage.views[page.focus]
-            view.callout = (node, page.say or "here") if node else None
+            self.state.set_callout(Mode.LESSON, Callout(page.focus, node, page.say or "here") if node else None)
             self._tell()

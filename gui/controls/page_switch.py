@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from gui.controls.commands import Commands
 from gui.controls.document import Document
+from gui.state.view_state import FrontPage, ViewState
 from gui.theme.look import Look
 from gui.thread.worker import Task
 from simulation.debugger.recording import Recording
@@ -17,8 +18,9 @@ if TYPE_CHECKING:
 
 
 class PageSwitch(QObject):
-    def __init__(self, commands: Commands, document: Document, pages: QStackedWidget) -> None:
+    def __init__(self, state: ViewState, commands: Commands, document: Document, pages: QStackedWidget) -> None:
         super().__init__(pages)
+        self.state = state
         self.document = document
         self._pages = pages
         self._look = Look()
@@ -26,12 +28,14 @@ class PageSwitch(QObject):
         commands.separate("Run")
         self.switch = commands.add_switch("Run", "experiments", "Experiments", self._switched, "X")
         document.changed.connect(self._pass_scenario)
-        document.simulator.direction_changed.connect(lambda direction: self.leave() if direction else None)
-
-    def leave(self) -> None:
-        self.switch.setChecked(False)
+        state.front_page_changed.connect(self._show_front_page)
 
     def _switched(self, on: bool) -> None:
+        self.state.set_front_page(FrontPage.EXPERIMENTS if on else FrontPage.RUN)
+
+    def _show_front_page(self) -> None:
+        on = self.state.front_page is FrontPage.EXPERIMENTS
+        self.switch.setChecked(on)
         if on and not self.page:
             from gui.experiments.page import ExperimentsPage  # scipy and the rest would slow every start
 
@@ -51,7 +55,7 @@ class PageSwitch(QObject):
     def _open(self, run: Recording) -> None:
         is_edit = run.scenario.entrants != self.document.scenario.entrants
         if self.document.restart(run.scenario, is_edit=is_edit, at=run.at, focus=run.focus):
-            self.leave()
+            self.state.show_run()
             self.document.simulator.do(Task(Session.halt_here, then=self.document.simulator.halted.emit))
 
     def set_look(self, look: Look) -> None:

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from gui.controls.commands import Commands
 from gui.panels.workbench import Workbench
+from gui.state.modes import Mode
+from gui.state.view_state import ViewState
 from gui.theme.look import Look
 
 ROOMY = QSize(1680, 960)
@@ -21,7 +23,9 @@ class PanelLayout(QObject):
     def __init__(
         self,
         window: QMainWindow,
+        state: ViewState,
         commands: Commands,
+        *,
         bench: Workbench,
         body: QSplitter,
         toolbar: QWidget,
@@ -29,7 +33,7 @@ class PanelLayout(QObject):
     ) -> None:
         super().__init__(window)
         self._window = window
-        self.commands = commands
+        self.state = state
         self.bench = bench
         self._body = body
         self._toolbar = toolbar
@@ -39,13 +43,11 @@ class PanelLayout(QObject):
         self._text_size = 1.0
         self._before: tuple[Qt.WindowState, dict[str, QByteArray]] | None = None
         commands.separate("Teach")
-        self.present = commands.add_switch("Teach", "present", "Present", self._switch_presenting, "F5")
-        self._end = commands.add(
-            "Teach", "end_presenting", "Stop presenting", lambda: self.present.setChecked(False), "Esc"
-        )
+        commands.add_mode("Teach", "present", "Present", Mode.PRESENTING, "F5")
+        self._end = commands.add("Teach", "end_presenting", "Stop presenting", self._stop_presenting, "Esc")
         self._end.setEnabled(False)
         commands.add("Teach", "next_plot", "Present the next plot", lambda: self.choose_plot(self._plot + 1), "C")
-        self.hide_truth = commands.add_switch("Teach", "hide_truth", "Hide the truth", self._update, "T")
+        hide = commands.add_switch("Teach", "hide_truth", "Hide the truth", state.set_hides_truth, "T")
         commands.separate("View")
         commands.add("View", "larger", "Larger text", lambda: self._resize_text(TEXT_STEP), "Ctrl++", "Ctrl+=")
         commands.add("View", "smaller", "Smaller text", lambda: self._resize_text(1 / TEXT_STEP), "Ctrl+-")
@@ -58,10 +60,16 @@ class PanelLayout(QObject):
             )
         ]
         commands.add("View", "reset_layout", "Reset the layout", self.reset)
+        state.mode_changed.connect(self._switched)
+        state.truth_changed.connect(lambda: hide.setChecked(state.hides_truth))
+        state.truth_changed.connect(self._update)
+
+    def _stop_presenting(self) -> None:
+        self.state.set_mode(Mode.PRESENTING, False)
 
     def restyle(self, look: Look) -> Look:
-        look = replace(look, scale=round(self._text_size, 2), hide_truth=self.hide_truth.isChecked())
-        if not self.present.isChecked():
+        look = replace(look, scale=round(self._text_size, 2))
+        if not self.state.is_in(Mode.PRESENTING):
             return look
         return look.for_projector(
             round(self._text_size * max(self._window.screen().size().height() / PRESENTED_HEIGHT, 1.3), 2)
@@ -76,9 +84,9 @@ class PanelLayout(QObject):
         self._update()
 
     def _update(self) -> None:
-        presenting = self.present.isChecked()
+        presenting = self.state.is_in(Mode.PRESENTING)
         setup, side, plots = (action.isChecked() for action in self._panels)
-        self._body.widget(0).setVisible(setup and not presenting and not self.hide_truth.isChecked())  # type: ignore[union-attr]
+        self._body.widget(0).setVisible(setup and not presenting and not self.state.hides_truth)  # type: ignore[union-attr]
         self.bench.side.setVisible(side and not presenting)
         self.bench.plots.setVisible(plots)
         self.bench.plots.show_only(self._plot if presenting else None)
@@ -89,17 +97,19 @@ class PanelLayout(QObject):
         self.changed.emit()
         self.bench.refresh()
 
-    def _switch_presenting(self, on: bool) -> None:
+    def _switched(self, mode: Mode, on: bool) -> None:
+        if mode is not Mode.PRESENTING:
+            return
         if on:
             self._before = (self._window.windowState(), self._sizes())
             self._window.setWindowState(Qt.WindowState.WindowFullScreen)
             self._update()
             self.bench.down.setSizes([10_000, round(0.24 * self._window.screen().size().height())])
         elif self._before:
-            (state, sizes) = self._before
+            window_state, sizes = self._before
             self._before = None
             self._update()
-            self._window.setWindowState(state)
+            self._window.setWindowState(window_state)
             for name, splitter in self._splitters.items():
                 splitter.restoreState(sizes[name])
         self.bench.stage.setFocus()
@@ -108,7 +118,7 @@ class PanelLayout(QObject):
         return {name: splitter.saveState() for name, splitter in self._splitters.items()}
 
     def reset(self) -> None:
-        self.present.setChecked(False)
+        self._stop_presenting()
         self._text_size = 1.0
         for action in self._panels:
             action.setChecked(True)
@@ -123,13 +133,13 @@ class PanelLayout(QObject):
         if isinstance(geometry := self._settings.value("layout/window"), QByteArray):
             self._window.restoreGeometry(geometry)
         for name, splitter in self._splitters.items():
-            if isinstance(state := self._settings.value(f"layout/{name}"), QByteArray):
-                splitter.restoreState(state)
+            if isinstance(sizes := self._settings.value(f"layout/{name}"), QByteArray):
+                splitter.restoreState(sizes)
         for index, action in enumerate(self._panels):
             action.setChecked(bool(self._settings.value(f"layout/panel{index}", True, bool)))
 
     def remember(self) -> None:
-        self.present.setChecked(False)
+        self._stop_presenting()
         panels = {f"panel{index}": action.isChecked() for index, action in enumerate(self._panels)}
         for name, value in {"window": self._window.saveGeometry(), **self._sizes(), **panels}.items():
             self._settings.setValue(f"layout/{name}", value)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QProgressBar, QSizePolicy, QToolBar
 from gui import widgets
 from gui.controls.commands import Commands
 from gui.controls.speed import SpeedControl
+from gui.state.view_state import ViewState
 from gui.theme.icons import icon
 from gui.theme.look import Look
 from gui.thread.simulator import Simulator
@@ -26,20 +27,21 @@ BUTTONS = ("start", "back", "phase_back", "play", "phase", "step", "end")
 
 
 class Transport(QToolBar):
-    def __init__(self, simulator: Simulator, commands: Commands, banner: Banner) -> None:
+    def __init__(self, state: ViewState, simulator: Simulator, commands: Commands, banner: Banner) -> None:
         super().__init__("Transport", movable=False, iconSize=QSize(18, 18))
+        self.state = state
         self.simulator = simulator
         self.commands = commands
         self.banner = banner
         self.look = Look()
-        self.speed = SpeedControl()
+        self.speed = SpeedControl(state)
         self.counter = widgets.label(wrap=False)
         self.counter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.progress = widgets.named(QProgressBar(maximum=1000), "Progress")
         self.progress.setMaximumWidth(170)
         self._busy = widgets.holder(widgets.row(self.progress, widgets.button("Cancel", simulator.cancel)))
         self._declare()
-        self.speed.changed.connect(simulator.set_speed)
+        state.frame_changed.connect(self._show_frame)
         simulator.direction_changed.connect(self._direction_changed)
         simulator.halted.connect(self.report)
         simulator.progressed.connect(self._show_progress)
@@ -49,8 +51,8 @@ class Transport(QToolBar):
         simulator = self.simulator
         add("Run", "play", "Play or pause", lambda: simulator.play(int(not simulator.direction)), "Space")
         add("Run", "reverse", "Play backwards", lambda: simulator.play(-int(simulator.direction >= 0)), "Shift+Space")
-        add("Run", "faster", "Faster", lambda: self.speed.nudge(1), "+", "=")
-        add("Run", "slower", "Slower", lambda: self.speed.nudge(-1), "-")
+        add("Run", "faster", "Faster", self.speed.faster, "+", "=")
+        add("Run", "slower", "Slower", self.speed.slower, "-")
         self.commands.separate("Run")
         add("Run", "step", "Step", lambda: self.go(lambda session: session.step(1)), "Right")
         add("Run", "back", "Step back", lambda: self.go(lambda session: session.step(-1)), "Left")
@@ -93,7 +95,7 @@ class Transport(QToolBar):
             )
             self.commands[name].setIconVisibleInMenu(False)
 
-    def show_frame(self, frame: Frame) -> None:
+    def _show_frame(self, frame: Frame) -> None:
         lane = frame.lane
         seed = f"seed {frame.scenario.seed}"
         if frame.scenario.is_race:
@@ -104,12 +106,8 @@ class Transport(QToolBar):
 
     def go(self, action: Callable[[Session], Any], label: str = "Replaying", supersedes: str = "") -> None:
         """Do something that moves through the run. If it ends in a Halt, that is reported."""
-        self._dismiss()
+        self.banner.dismiss()
         self.simulator.do(Task(action, label, self.report, supersedes=supersedes))
-
-    def _dismiss(self) -> None:
-        if self.banner.speaker is not self.simulator.compiler:
-            self.banner.dismiss()
 
     def seek(self, moment: int) -> None:
         self.go(lambda session: session.seek(moment), supersedes="seek")
@@ -126,7 +124,7 @@ class Transport(QToolBar):
     def _direction_changed(self, direction: int) -> None:
         self.set_look(self.look)
         if direction:
-            self._dismiss()
+            self.banner.dismiss()
 
     def _show_progress(self, label: str, fraction: float) -> None:
         self._busy.setVisible(bool(label))
@@ -134,8 +132,7 @@ class Transport(QToolBar):
         self.progress.setValue(round(1000 * fraction))
 
     def report(self, halt: Halt | None) -> None:
-        frame = self.simulator.frame
-        hidden = self.look.hide_truth
+        frame = self.state.frame
         if not halt or not frame or halt.reason is Reason.GOAL:
             return
         keep_going = [("Keep going", lambda: self.simulator.play(1))]
@@ -143,14 +140,14 @@ class Transport(QToolBar):
             self.banner.announce(f"All have converged by query {frame.now:,}.", "", keep_going)
         elif halt.reason is Reason.CONVERGED and (done := frame.lane.convergence):
             claim = frame.scenario.learner.claim
-            tone = NEWS if done.is_right or hidden else TROUBLE
+            tone = TROUBLE if done.is_right is False else NEWS
             self.banner.announce(
-                narration.verdict(frame.lane, hidden), claim(frame.lane.values) if claim else "", keep_going, tone
+                narration.verdict(frame.lane), claim(frame.lane.values) if claim else "", keep_going, tone
             )
         elif halt.reason is Reason.LIMIT:
             self.banner.announce(
                 f"Paused at {frame.unit} {frame.now:,}, the scenario's limit.",
-                "" if hidden else frame.scenario.about,
+                frame.scenario.about if frame.has_truth else "",
                 keep_going,
             )
         else:

@@ -19,6 +19,7 @@ from simulation import InputError, Scenario
 from simulation.core.errors import unknown
 from simulation.debugger import narration
 from simulation.debugger.frame_maker import FrameMaker
+from simulation.debugger.hiding import without_truth
 from simulation.debugger.snapshot import Frame
 
 TITLE_HEIGHT = 34
@@ -45,6 +46,7 @@ class Figure:
         self.look = look
         self.density = 1
         """Pixels for each unit of `size`, in a PNG."""
+        self.hides_truth = False
         self._follows = not viewports
         self._viewports = [Viewport(copy.deepcopy(each.zoom)) for each in viewports] or [
             Viewport() for _ in scenario.entrants
@@ -70,18 +72,21 @@ class Figure:
 
     def take(self, frame_maker: FrameMaker, seconds: float = math.inf) -> Frame:
         """The session's present frame, with the nodes that this figure shows after `seconds` more of following."""
-        frame = frame_maker.take()
+        frame = self._as_shown(frame_maker.take())
         for viewport, lane, (rect, scale) in zip(self._viewports, frame.lanes, self._panes(frame), strict=False):
             if self._follows:
                 viewport.follow(lane, rect, scale)
                 viewport.zoom.ease(seconds)
         return frame_maker.take([scene.layout.ids for scene in self._scenes(frame, 1)])
 
+    def _as_shown(self, frame: Frame) -> Frame:
+        return without_truth(frame) if self.hides_truth else frame
+
     def _stage_and_legend(self, frame: Frame) -> tuple[QRectF, QRectF]:
         width = self.size.width()
         bottom = self.size.height() - self._plot_height
         top = TITLE_HEIGHT * self.look.scale if self._has_title else 0
-        height = legend.height(legend.entries(frame, self.look.hide_truth), width, self.look.scale)
+        height = legend.height(legend.entries(frame), width, self.look.scale)
         return QRectF(0, top, width, bottom - top - height), QRectF(0, bottom - height, width, height)
 
     def _panes(self, frame: Frame) -> list[tuple[QRectF, float]]:
@@ -94,6 +99,7 @@ class Figure:
         return [Scene(lane, viewport.layout(lane, *pane), eased(progress)) for viewport, lane, pane in parts]
 
     def paint(self, painter: QPainter, frame: Frame, progress: float = 1.0) -> None:
+        frame = self._as_shown(frame)
         painter.fillRect(0, 0, self.size.width(), self.size.height(), color(self.look.theme.paper))
         if self._has_title:
             self._paint_title(Canvas(painter, self.look), frame)
@@ -104,7 +110,7 @@ class Figure:
                 draw_stage(canvas, scene)
                 if frame.scenario.is_race:
                     panes.draw_header(canvas, frame, index, panes.pane_rects(stage, len(frame.lanes))[index])
-            legend.draw(Canvas(painter, self.look), legend.entries(frame, self.look.hide_truth), key)
+            legend.draw(Canvas(painter, self.look), legend.entries(frame), key)
         for index, plot in enumerate(self.plots):
             plot.show_frame(frame)
             plot.paint_onto(
@@ -115,7 +121,7 @@ class Figure:
         scale = canvas.scale
         scenario = frame.scenario
         y = TITLE_HEIGHT * canvas.scale / 2
-        verdict = "" if scenario.is_race else narration.verdict(frame.lane, self.look.hide_truth)
+        verdict = "" if scenario.is_race else narration.verdict(frame.lane)
         where = "  ·  ".join(filter(None, (verdict, f"{frame.unit} {frame.now:,}", f"seed {scenario.seed}")))
         room = self.size.width() - canvas.width_of(where, 12) - 40 * scale
         canvas.text(12 * scale, y, canvas.elide(scenario.heading, room, 15, True), canvas.theme.ink, 15, LEFT, True)

@@ -42,6 +42,8 @@ class ExportJob:
     density: int = 1
     viewports: Sequence[Viewport] = ()
     whole_run: bool = True
+    hides_truth: bool = False
+    """In the picture. The scenario that goes with it stays whole."""
     step: int | None = None
     """The moment pictured, or the end of the range. None stands for the recording's own."""
 
@@ -63,6 +65,7 @@ class ExportJob:
     def figure(self, viewports: Sequence[Viewport] = ()) -> closing[Figure]:
         figure = Figure(self.recording.scenario, self.part, self.size, self.look, viewports)
         figure.density = self.density
+        figure.hides_truth = self.hides_truth
         for plot in figure.plots:
             plot.whole_run = self.whole_run
         return closing(figure)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from gui import widgets
+from gui.state.view_state import ViewState
 from simulation import InputError
 from simulation.core.parameters import Parameter, count
 from simulation.core.typed_numbers import typed_number
@@ -26,9 +27,9 @@ class BreakpointsPanel(QWidget):
     searched = Signal(int)
     picked = Signal("qint64")  # type: ignore[arg-type]
 
-    def __init__(self) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
-        self.node = 0
+        self._state = state
         self._frame: Frame | None = None
         self.kind = widgets.combo("Kind of breakpoint")
         self.value = widgets.named(QLineEdit(), "Breakpoint's value")
@@ -90,11 +91,13 @@ class BreakpointsPanel(QWidget):
         parameter = STEP if kind == "step" else PROBABILITY
         value = typed_number(self.value.text(), parameter) if needs_value else 0
         try:
-            if needs_node and not self.node:
+            if needs_node and not self._state.selection:
                 raise InputError("Select a node first: click it in the tree.")
             if not isinstance(value, int | float):
                 raise InputError(f"Type a {_value_hint(kind)}.")
-            self.added.emit(Breakpoint(kind, self.node if needs_node else 1, value).check(self._frame.lane.scenario))
+            self.added.emit(
+                Breakpoint(kind, self._state.selection if needs_node else 1, value).check(self._frame.lane.scenario)
+            )
             widgets.show_text(self.error, "")
         except InputError as error:
             widgets.show_text(self.error, str(error))

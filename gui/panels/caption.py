@@ -15,12 +15,10 @@ TELLING = (None, Role.PURSUE, Role.MOVE)
 class Caption(QLabel):
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.look = Look()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("This step")
 
     def set_look(self, look: Look) -> None:
-        self.look = look
         theme = look.theme
         self.setStyleSheet(f"background: {theme.panel}; padding: 4px 12px; font-size: {round(12 * look.scale)}px;")
 
@@ -29,6 +27,6 @@ class Caption(QLabel):
         said = ""
         telling = [note for note in lane.shown if lane.phase is not None or lane.role(note) in TELLING]
         if telling and step_seconds >= READABLE_SECONDS and not frame.scenario.is_race:
-            said = ":  " + narration.say(lane, telling[-1], self.look.hide_truth)
+            said = ":  " + narration.say(lane, telling[-1])
         text = f"{frame.unit.capitalize()} {frame.now:,}{said}"
         self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 30))

@@ -10,6 +10,7 @@ from gui import widgets
 from gui.plots.series import thinned
 from gui.plots.themed import ThemedPlot
 from gui.stage.facts import node_facts, node_title, value_name
+from gui.state.view_state import ViewState
 from gui.theme.look import Look, font
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot
@@ -22,10 +23,10 @@ MOMENT = Qt.ItemDataRole.UserRole
 class Inspector(QWidget):
     picked = Signal("qint64")  # type: ignore[arg-type]
 
-    def __init__(self) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
         self.look = Look()
-        self.node = 0
+        self._state = state
         self.facts = widgets.named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Selected node")
         self.history = ThemedPlot("History of the selected node")
         self.history.setFixedHeight(120)
@@ -49,7 +50,7 @@ class Inspector(QWidget):
 
     def show_frame(self, frame: Frame) -> None:
         lane = frame.lane
-        node = self.node if lane.at(self.node) else 0
+        node = self._state.selection if lane.at(self._state.selection) else 0
         self.facts.setText(
             self._describe(lane, node) if node else "Click a node, or move with Ctrl+arrows, to see its values."
         )
@@ -65,10 +66,9 @@ class Inspector(QWidget):
 
     def _describe(self, lane: Snapshot, node: int) -> str:
         theme = self.look.theme
-        hidden = self.look.hide_truth
-        before = node_facts(lane, node, hidden, before=True) if lane.before else {}
+        before = node_facts(lane, node, before=True) if lane.before else {}
         rows = []
-        for name, value in node_facts(lane, node, hidden).items():
+        for name, value in node_facts(lane, node).items():
             shown = f"{before[name]} → <b>{escape(value)}</b>" if before.get(name, value) != value else escape(value)
             rows.append(
                 f'<tr><td style="color:{theme.muted}">{escape(name)}</td>'
@@ -86,7 +86,7 @@ class Inspector(QWidget):
             item = self.steps.item(at)
             row = known.get(step)
             is_unfinished = step == lane.step and step not in lane.recent["step"][-1:]
-            outline = "…" if row is None or is_unfinished else narration.outline(lane, row, self.look.hide_truth)
+            outline = "…" if row is None or is_unfinished else narration.outline(lane, row)
             if row is not None:
                 moment = int(row[frame.clock])
             elif frame.clock == "step" and step <= frame.frontier:

@@ -7,19 +7,19 @@ from gui.panels.breakpoints import BreakpointsPanel
 from gui.panels.inspector import Inspector
 from gui.panels.this_step import ThisStep
 from gui.panels.what_if import WhatIfPanel
+from gui.state.view_state import ViewState
 from gui.theme.look import Look
 from simulation.debugger.snapshot import Frame
 
 
 class SidePanel(QTabWidget):
-    def __init__(self) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
-        self._look = Look()
         self._frame: Frame | None = None
         self.this_step = ThisStep()
-        self.inspector = Inspector()
-        self.breakpoints = BreakpointsPanel()
-        self.what_if = WhatIfPanel()
+        self.inspector = Inspector(state)
+        self.breakpoints = BreakpointsPanel(state)
+        self.what_if = WhatIfPanel(state)
         self._pages = {
             "Step": self.this_step,
             "Inspect": self.inspector,
@@ -35,18 +35,13 @@ class SidePanel(QTabWidget):
     def open_page(self, page: QWidget) -> None:
         self.setCurrentIndex(list(self._pages.values()).index(page))
 
-    def select(self, node: int) -> None:
-        self.inspector.node = self.breakpoints.node = self.what_if.node = node
-
     def set_look(self, look: Look) -> None:
-        self._look = self.this_step.look = look
+        self.this_step.look = look
         self.inspector.set_look(look)
         self.show_frame(self._frame)
 
     def show_frame(self, frame: Frame | None) -> None:
         self._frame = frame
         page = list(self._pages.values())[self.currentIndex()]
-        if frame and page is self.what_if:
-            self.what_if.show_frame(frame, self._look.hide_truth)
-        elif frame:
+        if frame:
             page.show_frame(frame)  # type: ignore[attr-defined]

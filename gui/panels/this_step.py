@@ -61,7 +61,7 @@ class ThisStep(QLabel):
         if not lane.step:
             return self._heading("Not started") + "Space plays. → takes one step, and Shift+→ one phase of a step."
         theme = self.look.theme
-        sentences = narration.story(lane, self.look.hide_truth)
+        sentences = narration.story(lane)
         heading = f"Step {lane.step:,}"
         if lane.phase is not None and lane.phase >= 0:
             heading += f", phase {lane.phase + 1} of {len(lane.notes)}"

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from gui import widgets
+from gui.state.view_state import ViewState
 from gui.widgets.fields import Form
 from simulation import InputError
 from simulation.core.parameters import Parameter, Values
@@ -20,9 +21,9 @@ HINT = "Change the run from this moment on."
 class WhatIfPanel(QWidget):
     asked = Signal(str, float, int, bool)
 
-    def __init__(self) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
-        self.node = 0
+        self._state = state
         self._frame: Frame | None = None
         self._parameters: tuple[Parameter, ...] = ()
         self._values: Values = {}
@@ -40,13 +41,13 @@ class WhatIfPanel(QWidget):
     def add_buttons(self, button: QWidget) -> None:
         self._layout.addWidget(button)
 
-    def show_frame(self, frame: Frame, hide_truth: bool) -> None:
+    def show_frame(self, frame: Frame) -> None:
         old = self._frame
         self._frame = frame
         lane = frame.lane
         problem = lane.scenario.problem
         offered = {each: lane.values[each.name] for each in lane.scenario.learner.parameters if each.is_rate}
-        if not hide_truth:
+        if lane.has_truth:
             offered |= {each: lane.truth.values[each.name] for each in lane.scenario.environment.changeable}
             offered |= self._truth_on_offer(lane)
         parameters = list(offered)
@@ -63,8 +64,8 @@ class WhatIfPanel(QWidget):
         if values != self._values and not is_typing:
             self._values = values
             self.form.set_values(values)
-        self._hint.setText(HINT if hide_truth else f"{HINT} {problem.how_to_change_the_truth}")
-        listed = () if hide_truth else frame.interventions
+        self._hint.setText(f"{HINT} {problem.how_to_change_the_truth}" if lane.has_truth else HINT)
+        listed = frame.interventions
         if not old or listed != self._listed:
             self._listed = listed
             self.list.clear()
@@ -77,14 +78,14 @@ class WhatIfPanel(QWidget):
         parameter = lane.scenario.problem.truth_parameter
         if not lane.scenario.problem.count:
             return {parameter: lane.truth.target}
-        if self.node >> lane.scenario.depth and "truth" in (found := lane.at(self.node)):
-            return {replace(parameter, label=f"Action {position(self.node)}"): float(found["truth"])}
+        if self._state.selection >> lane.scenario.depth and "truth" in (found := lane.at(self._state.selection)):
+            return {replace(parameter, label=f"Action {position(self._state.selection)}"): float(found["truth"])}
         return {}
 
     def _index_of(self, parameter: Parameter, frame: Frame) -> int:
         problem = frame.scenario.problem
         if problem.count and parameter.name == problem.truth_parameter.name:
-            return position(self.node) - 1
+            return position(self._state.selection) - 1
         return frame.focus if parameter.is_rate else 0
 
     def _apply(self) -> None:

@@ -13,11 +13,11 @@ from gui.plots.plot_row import PlotRow
 from gui.plots.run_plot import RunPlot
 from gui.plots.timeline import Timeline
 from gui.stage.stage import Stage
+from gui.state.view_state import ViewState
 from gui.theme.look import Look
 from gui.widgets.banner import Banner
 from simulation import Scenario
 from simulation.debugger.snapshot import Frame
-
 
 SlowerView = RunPlot | SidePanel | Timeline
 
@@ -32,11 +32,11 @@ def splitter(orientation: Qt.Orientation, main: int, *parts: QWidget) -> QSplitt
 
 
 class Workbench(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
-        self.banner = Banner()
-        self.stage = Stage()
-        self.side = SidePanel()
+        self.banner = Banner(state)
+        self.stage = Stage(state)
+        self.side = SidePanel(state)
         self.plots = PlotRow()
         self.timeline = Timeline()
         self.caption = Caption()
@@ -53,11 +53,9 @@ class Workbench(QWidget):
         self.across.setSizes([10_000, self.side.minimumWidth()])
         self.down.setSizes([10_000, max(round(0.17 * height), 128)])
 
-    def start(self, scenario: Scenario, ghost: Frame | None) -> None:
+    def start(self, scenario: Scenario) -> None:
         self.stage.clear()
-        self.side.select(0)
         self.plots.start(scenario.problem.plots)
-        self.plots.set_ghost(ghost)
         slower_views: list[SlowerView] = [*self.plots.plots, self.side, self.timeline]
         self._pacer.start([partial(self._show_if_visible, view) for view in slower_views])
 

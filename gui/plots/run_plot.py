@@ -56,7 +56,7 @@ class RunPlot(ThemedPlot):
         kind = self.kind
         self.setAccessibleName(f"Plot: {kind.title}")
         self._set_axes(frame)
-        if kind.needs_truth and self.look.hide_truth:
+        if kind.needs_truth and not frame.has_truth:
             self.set_heading(kind.title, [("", "", "hidden")])
         else:
             self.set_heading(kind.title, self._draw(frame))
@@ -147,7 +147,7 @@ class RunPlot(ThemedPlot):
 
     def _draw_reference(self, rows: Records, x: Floats, lane: Snapshot) -> list[Key]:
         kind = self.kind
-        if not kind.reference or not len(rows) or (self.look.hide_truth and not kind.is_per_level):
+        if not kind.reference or not len(rows):
             return []
         y = kind.reference(rows, lane)
         if np.isnan(y).all():

@@ -28,7 +28,7 @@ class Timeline(QWidget):
         self.setAccessibleName("Timeline")
 
     def set_look(self, look: Look) -> None:
-        self.look = Look(look.theme, hide_truth=look.hide_truth)
+        self.look = Look(look.theme)
         self.update()
 
     def show_frame(self, frame: Frame) -> None:
@@ -71,7 +71,7 @@ class Timeline(QWidget):
         )
         keys = []
         for total, name, ink, height in tallies:
-            if rows[total][-1] and not (total == "switches" and self.look.hide_truth):
+            if rows[total][-1]:
                 bins = np.minimum(rows[frame.clock][1:] / extent, 1) * (length // BIN_PIXELS)
                 counts = np.bincount(bins.round().astype(int), np.diff(rows[total]))
                 base = y + (3 if height > 0 else -3)

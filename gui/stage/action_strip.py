@@ -54,8 +54,7 @@ def draw(canvas: Canvas, scene: Scene) -> None:
 
     canvas.lines([QLineF(layout.left, y, layout.area.right(), y) for y in (zero, one)], theme.faint)
     canvas.boxes([QRectF(x, y, width, zero - y) for x, width, y in tops("estimate")], estimate_ink(canvas))
-    if not canvas.look.hide_truth:
-        canvas.boxes([QRectF(x - 1, y - scale, width + 2, 2 * scale) for x, width, y in tops("truth")], theme.ink)
+    canvas.boxes([QRectF(x - 1, y - scale, width + 2, 2 * scale) for x, width, y in tops("truth")], theme.ink)
     for y, text in ((zero, "0"), (one, "1")):
         canvas.text(layout.left - 12 * scale, y, text, theme.muted, 10, RIGHT)
     if layout.has_side:
@@ -71,9 +70,12 @@ def _draw_names(canvas: Canvas, scene: Scene, shown: np.ndarray, y: float) -> No
     problem = snapshot.scenario.problem
     first_leaf = 1 << layout.depth
     assert isinstance(problem, Actions)
-    best = 0 if canvas.look.hide_truth else first_leaf + snapshot.truth.best_action
-    tied = shown & (layout.ids >= first_leaf) & (scene.reading("truth") == snapshot.readings["truth"][0])
-    ties = layout.ids[tied].tolist() if best else []
+    best = 0
+    ties = []
+    if snapshot.has_truth:
+        best = first_leaf + snapshot.truth.best_action
+        tied = shown & (layout.ids >= first_leaf) & (scene.reading("truth") == snapshot.readings["truth"][0])
+        ties = layout.ids[tied].tolist()
     taken: list[tuple[float, float]] = []
 
     def name(leaf: int, x: float, room: float, ink: str, bold: bool) -> None:

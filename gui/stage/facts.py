@@ -18,7 +18,7 @@ def node_title(snapshot: Snapshot, node: int) -> str:
     return snapshot.scenario.problem.node_name(node, snapshot.scenario.depth)
 
 
-def node_facts(snapshot: Snapshot, node: int, hide_truth: bool, *, before: bool = False) -> dict[str, str]:
+def node_facts(snapshot: Snapshot, node: int, *, before: bool = False) -> dict[str, str]:
     scenario = snapshot.scenario
     found: dict[str, Any] = snapshot.at(node, snapshot.before if before else None)
     is_leaf = bool(node >> scenario.depth)
@@ -27,13 +27,13 @@ def node_facts(snapshot: Snapshot, node: int, hide_truth: bool, *, before: bool 
         "weight": "with its subtree" if not scenario.learner.probability and not is_leaf else "",
         "branch": "branch probability" if scenario.learner.samples_branches and node != ROOT else "",
         "estimate": "estimate d" if is_leaf else "best estimate below",
-        "truth": "" if hide_truth else "true reward" if is_leaf else "best true reward below",
+        "truth": "true reward" if is_leaf else "best true reward below",
     }
     facts = {name: precise(found[key]) for key, name in names.items() if name and key in found}
     facts |= {key: f"{found[key]:,.0f}" for key in ("trials", "rewards", "memory") if key in found}
     if "automata" in found:
         points = zip(("left end", "midpoint", "right end"), found["automata"], strict=True)
         facts |= {f"P(R) at {point}": precise(right) for point, right in points}
-    if node in snapshot.moves and not (hide_truth or before):
+    if node in snapshot.moves and snapshot.has_truth and not before:
         facts["chance of being next"] = precise(snapshot.moves[node])
     return facts

@@ -42,7 +42,7 @@ def _folded(c: Canvas, at: QPointF) -> None:
         )
 
 
-def entries(frame: Frame, hide_truth: bool) -> list[tuple[Swatch, str]]:
+def entries(frame: Frame) -> list[tuple[Swatch, str]]:
     problem = frame.scenario.problem
     learners = [lane.scenario.learner for lane in frame.lanes]
 
@@ -66,7 +66,7 @@ def entries(frame: Frame, hide_truth: bool) -> list[tuple[Swatch, str]]:
             (True, lambda c, at: c.outcome(at, True, 7), "reward"),
             (True, lambda c, at: c.outcome(at, False, 7), "penalty"),
             (reads("estimate"), lambda c, at: c.stroke(_dash(c, at, 4), estimate_ink(c), 14), "estimate d"),
-            (not hide_truth, lambda c, at: c.stroke(_dash(c, at, 7), c.theme.ink, 2), "true reward (★ best)"),
+            (frame.has_truth, lambda c, at: c.stroke(_dash(c, at, 7), c.theme.ink, 2), "true reward (★ best)"),
             (problem.count < 2**problem.depth, lambda c, at: c.disc(at, 6 * c.scale, c.theme.faint), "padding"),
         ]
     else:
@@ -80,13 +80,13 @@ def entries(frame: Frame, hide_truth: bool) -> list[tuple[Swatch, str]]:
                 "jump",
             ),
             (
-                walks and not hide_truth,
+                walks and frame.has_truth,
                 lambda c, at: c.text(at.x(), at.y(), "↘%", c.theme.ink, bold=True),
                 "chance of move",
             ),
             (reads("automata"), lambda c, at: c.automata(at, (0.95, 0.7, 0.05), 4 * c.scale), "automata's preference"),
             (True, lambda c, at: c.answer(at, True, False), "answer"),
-            (not hide_truth, lambda c, at: c.answer(at, False, True), "lie"),
+            (frame.has_truth, lambda c, at: c.answer(at, False, True), "lie"),
         ]
     is_deep = max(lane.scenario.depth for lane in frame.lanes) + len(frame.lanes).bit_length() > 7
     found.append((is_deep, _folded, "finer levels"))

@@ -22,6 +22,8 @@ def axis_y(layout: Layout) -> float:
 
 
 def is_on_target(scene: Scene, position: QPointF) -> bool:
+    if not scene.snapshot.has_truth:
+        return False
     layout = scene.layout
     tip = QPointF(layout.x_of(scene.snapshot.truth.target), axis_y(layout) + 6 * layout.scale)
     return QLineF(tip, position).length() < 16 * layout.scale
@@ -53,7 +55,7 @@ def draw(canvas: Canvas, scene: Scene) -> None:
     canvas.lines([QLineF(left, y, right, y), *(QLineF(x, y, x, y + 4 * scale) for x, _ in layout.ticks)], theme.muted)
     canvas.disc(QPointF(in_view(snapshot.estimate), y), 4 * scale, theme.active, theme.paper)
     label = QRectF()
-    if not canvas.look.hide_truth:
+    if snapshot.has_truth:
         x = in_view(snapshot.truth.target)
         text = f"target {_target_text(snapshot)}"
         if x == layout.x_of(snapshot.truth.target):
@@ -102,7 +104,7 @@ def _draw_answers(canvas: Canvas, scene: Scene, y: float) -> None:
         if not layout.left - 1 <= x <= layout.area.right() + 1:
             continue
         right = 2 * sum(vote.answer for vote in votes) > len(votes)
-        is_lie = 2 * sum(vote.is_lie for vote in votes) > len(votes) and not canvas.look.hide_truth
+        is_lie = 2 * sum(vote.is_lie == 1 for vote in votes) > len(votes)
         text = letter(right)
         if len(votes) > 1:
             text += f" {sum(vote.answer == right for vote in votes)}"

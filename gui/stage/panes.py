@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from gui.stage.canvas import LEFT, Canvas
 from gui.theme.look import LANE_STYLES, blend
 from simulation.core.events import CONVERGED
-from simulation.debugger.snapshot import Frame, Snapshot
+from simulation.debugger.snapshot import Convergence, Frame, Snapshot
 
 HEADER = 42
 
@@ -24,17 +24,22 @@ def pane_scale(pane: QRectF, scale: float) -> float:
     return round(min(scale, max(1.0, pane.width() / 330), max(1.0, pane.height() / 330)), 2)
 
 
-def score(frame: Frame, lane: Snapshot, hide_truth: bool) -> str:
+def _judgement(lane: Snapshot, done: Convergence) -> str:
+    if done.is_right is None:
+        return ""
+    if lane.is_outdated:
+        return " ✓ then, ✗ now"
+    return " ✓" if done.is_right else " ✗ wrong"
+
+
+def score(frame: Frame, lane: Snapshot) -> str:
     if done := lane.convergence:
         place = 1 + sum(other.convergence.queries < done.queries for other in frame.lanes if other.convergence)
         result = f", action {done.action + 1}" if lane.scenario.problem.count else ""
-        judged = "" if hide_truth else " ✓" if done.is_right else " ✗ wrong"
-        if lane.is_outdated and not hide_truth:
-            judged = " ✓ then, ✗ now"
-        return f"{('1st', '2nd', '3rd', '4th')[place - 1]}: {done.queries:,} queries{result}{judged}"
+        return f"{('1st', '2nd', '3rd', '4th')[place - 1]}: {done.queries:,} queries{result}{_judgement(lane, done)}"
     if lane.scenario.learner.emits & CONVERGED:
         return "not converged yet"
-    if hide_truth or not lane.step or not len(lane.recent):
+    if not lane.has_truth or not lane.step or not len(lane.recent):
         return f"step {lane.step:,}"
     return lane.scenario.problem.say_score(lane.recent[-1])
 
@@ -48,7 +53,7 @@ def draw_header(canvas: Canvas, frame: Frame, index: int, pane: QRectF) -> None:
     canvas.stroke([QPointF(x, y), QPointF(x + 24 * scale, y)], theme.lane(index), 2.5, LANE_STYLES[index])
     title = canvas.elide(frame.scenario.labels()[index], pane.width() - 44 * scale, 12, True)
     canvas.text(x + 30 * scale, y, title, theme.ink, 12, LEFT, True)
-    text = score(frame, frame.lanes[index], canvas.look.hide_truth)
+    text = score(frame, frame.lanes[index])
     size = 11 if canvas.width_of(text) < pane.width() - 14 * scale else 9
     canvas.text(x, y + 17 * scale, canvas.elide(text, pane.width() - 14 * scale, size), theme.ink, size, LEFT)
     if index:

@@ -26,7 +26,7 @@ def draw(canvas: Canvas, scene: Scene) -> None:
         size = QPointF(1, 1) * reach(scene.selected)
         painter.setPen(pen(theme.ink, 1.6 * scale))
         painter.drawRoundedRect(QRectF(layout.place(scene.selected) - size, layout.place(scene.selected) + size), 3, 3)
-    if scene.callout and not canvas.look.hide_truth:
+    if scene.callout:
         node, text = scene.callout
         centre = layout.place(node)
         boxes = [

@@ -9,6 +9,7 @@ from gui import widgets
 from gui.stage import legend
 from gui.stage.canvas import Canvas
 from gui.stage.tree_view import TreeView
+from gui.state.view_state import ViewState
 from gui.theme.look import Look, color
 from simulation.core.tree import Ids
 from simulation.debugger.snapshot import Frame
@@ -22,12 +23,13 @@ class Stage(QWidget):
     steered = Signal()
     dragged = Signal(str, float, int, bool)
 
-    def __init__(self) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
+        self._state = state
         self.look = Look()
         self.frame: Frame | None = None
         self.notice = ""
-        self.views = [TreeView(index) for index in range(MAX_LEARNERS)]
+        self.views = [TreeView(index, state) for index in range(MAX_LEARNERS)]
         self._legend: list[tuple[legend.Swatch, str]] = []
         self._layout = widgets.row(*self.views, spacing=0)
         self.setLayout(self._layout)
@@ -45,7 +47,7 @@ class Stage(QWidget):
     @property
     def view(self) -> TreeView:
         """The one in focus."""
-        return self.views[self.frame.focus if self.frame else 0]
+        return self.views[self._state.focus]
 
     def wanted(self) -> tuple[Ids, ...]:
         return tuple(view.scene.layout.ids if view.scene else np.zeros(0, np.int64) for view in self.views)
@@ -76,11 +78,11 @@ class Stage(QWidget):
         self.update()
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
-        is_first = self.frame is None
+        old = self.frame
         self.frame = frame
         for view in self.views[: len(frame.lanes)]:
             view.show_frame(frame, step_seconds)
-        if is_first:
+        if not old or old.has_truth != frame.has_truth:
             for view in self.views:
                 view.setVisible(view.index < len(frame.lanes))
             self._fit_legend()
@@ -92,7 +94,7 @@ class Stage(QWidget):
             self.wants_changed.emit()
 
     def _fit_legend(self) -> None:
-        self._legend = legend.entries(self.frame, self.look.hide_truth) if self.frame else []
+        self._legend = legend.entries(self.frame) if self.frame else []
         self._layout.setContentsMargins(0, 0, 0, round(legend.height(self._legend, self.width(), self.look.scale)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -14,6 +14,7 @@ from gui.stage.facts import node_facts, node_title
 from gui.stage.painting import Viewport, draw_stage, eased
 from gui.stage.scene import Scene
 from gui.stage.zoom import Zoom
+from gui.state.view_state import ViewState
 from gui.theme.look import Look, color
 from simulation.core.tree import level, position
 from simulation.debugger.snapshot import Frame
@@ -33,17 +34,15 @@ class TreeView(QWidget):
     dragged = Signal(str, float, int, bool)
     """What, its new value, its index, and whether the drag had already begun."""
 
-    def __init__(self, index: int) -> None:
+    def __init__(self, index: int, state: ViewState) -> None:
         super().__init__()
+        self._state = state
         self.index = index
         self.look = Look()
         self.frame: Frame | None = None
         self.scene: Scene | None = None
         self.viewport = Viewport()
         self.follows = True
-        self.selected = self.stretch_on = 0
-        self.callout: tuple[int, str] | None = None
-        self.choices: tuple[int, ...] = ()
         self._animation = (0.0, 0.0)  # its start and its length
         self._painted_at = 0.0
         self._pointer: QPointF | None = None
@@ -55,12 +54,26 @@ class TreeView(QWidget):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Tree")
+        state.selection_changed.connect(self.update)
+        state.pointers_changed.connect(self.update)
+
+    @property
+    def selected(self) -> int:
+        return self._state.selection if self._state.focus == self.index else 0
+
+    @property
+    def callout(self) -> tuple[int, str] | None:
+        callout = self._state.callout
+        return (callout.node, callout.text) if callout and callout.lane == self.index else None
+
+    @property
+    def choices(self) -> tuple[int, ...]:
+        return self._state.choices.nodes if self._state.choices.lane == self.index else ()
 
     def reset(self) -> None:
-        self.frame = self.scene = self.callout = None
+        self.frame = None
+        self.scene = None
         self.viewport = Viewport()
-        self.choices = ()
-        self.selected = self.stretch_on = 0
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
         old, new = self.frame.lanes[self.index] if self.frame else None, frame.lanes[self.index]
@@ -104,7 +117,7 @@ class TreeView(QWidget):
         rect = panes.below_header(pane, frame, look.scale)
         zoom = self.viewport.zoom
         if self.follows and not self._held:
-            self.viewport.follow(snapshot, rect, look.scale, self.stretch_on)
+            self.viewport.follow(snapshot, rect, look.scale, self.selected if self._state.follows_selection else 0)
             zoom.ease(min(now - self._painted_at, 0.03) if look.motion and self.scene else math.inf)
         layout = self.viewport.layout(snapshot, rect, look.scale)
         start, length = self._animation
@@ -118,7 +131,7 @@ class TreeView(QWidget):
         if frame.scenario.is_race:
             panes.draw_header(canvas, frame, self.index, pane)
         if self._pointer and not self._press and (node := self._node_at(self._pointer)):
-            facts = node_facts(snapshot, node, look.hide_truth)
+            facts = node_facts(snapshot, node)
             lines = [node_title(snapshot, node), *(f"{name}: {value}" for name, value in facts.items())]
             pointers.draw_card(canvas, self._pointer, lines, pane)
         self._painted_at = now
@@ -136,7 +149,7 @@ class TreeView(QWidget):
         return layout.node_near(point, [*self.scene.branch, *self.choices])
 
     def _handle_at(self, point: QPointF) -> tuple[str, int] | None:
-        if not self.scene or self.look.hide_truth:
+        if not self.scene:
             return None
         if self.scene.snapshot.scenario.problem.kind == "line":
             return ("target", 0) if line_strip.is_on_target(self.scene, point) else None

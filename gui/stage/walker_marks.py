@@ -53,7 +53,7 @@ def _latest_progress(scene: Scene) -> float:
 def draw_under(canvas: Canvas, scene: Scene) -> None:
     layout = scene.layout
     theme = canvas.theme
-    if not canvas.look.hide_truth:
+    if scene.snapshot.has_truth:
         x = layout.x_of(scene.snapshot.truth.target)
         canvas.lines([QLineF(x, layout.top, x, layout.area.bottom() + 24 * canvas.scale)], theme.muted, 0, DOTTED)
     canvas.stroke([layout.place(node) for node in scene.branch], blend(theme.faint, theme.muted, 0.7), 1.5)
@@ -99,7 +99,7 @@ def draw_over(canvas: Canvas, scene: Scene) -> None:
     canvas.disc(centre, radius + 2 * scale, None, theme.active, 4.5)
     reach = radius + 7 * scale
     scene.taken.append(QRectF(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))
-    if not canvas.look.hide_truth and not scene.choices and not scene.callout:
+    if scene.snapshot.has_truth and not scene.choices and not scene.callout:
         _draw_chances(canvas, scene, centre, reach)
 
 

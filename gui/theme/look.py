@@ -65,7 +65,6 @@ class Look:
     theme: Theme = LIGHT
     scale: float = 1.0
     """Of type and marks."""
-    hide_truth: bool = False
     motion: bool = True
 
     def font(self, pixels: float = 12, bold: bool = False) -> QFont:

@@ -54,6 +54,7 @@ class Simulator(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.frame: Frame | None = None
+        """Whole, as saving needs it. What is shown is the view state's frame."""
         self.direction = 0
         self.compiler = Compiler(self)
         self._serial = 0
@@ -178,9 +179,8 @@ class Simulator(QObject):
         if serial != self._serial:
             return
         self.frame = frame
-        if (
-            play_requests == self._play_requests
-        ):  # else the frame set out before the last request, and its direction is stale
+        # A frame that set out before the last request has a stale direction.
+        if play_requests == self._play_requests:
             self._set_direction(direction)
         self.framed.emit(frame)
         for then, result in results:

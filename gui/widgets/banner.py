@@ -1,35 +1,60 @@
 """The strip above the stage that says what to watch, or what has just happened, with what can be done about it."""
 
 from collections.abc import Callable, Sequence
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from gui import widgets
+from gui.state.view_state import ViewState
 from gui.theme.look import Look, blend
 
 Offer = tuple[str, Callable[[], object]]
 PLAIN = "plain"
 NEWS = "news"
 TROUBLE = "trouble"
+TRUTH_IS_HIDDEN = "The truth is hidden. T reveals it."
+
+
+class Source(IntEnum):
+    """Who can have a message in the banner, from the bottom to the top."""
+
+    STORY = auto()
+    LESSON = auto()
+    PREDICT = auto()
+    ANSWERING = auto()
+    COMPILING = auto()
+    NOTICE = auto()
+
+
+WRITTEN_BY_AUTHORS = (Source.STORY, Source.LESSON)
+"""Their text comes from a file, and may tell the truth."""
+
+
+class Message(NamedTuple):
+    title: str
+    text: str = ""
+    offers: Sequence[Offer] = ()
+    tone: str = NEWS
 
 
 class Banner(QFrame):
-    """Its own message is the scenario's story. Others lie on top of that until they are dismissed."""
+    """Each source sets and clears its own message, and the topmost shows. A notice lasts until anything new is said."""
 
     complained = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
+        self._state = state
         self.setObjectName("banner")
         self.look = Look()
         self.title = widgets.label()
         self.text = widgets.label()
         self.buttons: list[QPushButton] = []
         self.tone = PLAIN
-        self._story: tuple[str, str, Sequence[Offer]] = ("", "", ())
-        self.speaker: object = None
-        """Who made the announcement that shows, if they said."""
+        self._messages = {Source.STORY: Message("", tone=PLAIN)}
         self._offers = widgets.row()
         layout = widgets.row(widgets.column(self.title, self.text, spacing=1), self._offers, spacing=10)
         layout.setStretch(0, 1)
@@ -37,16 +62,11 @@ class Banner(QFrame):
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self.setAccessibleName("Caption")
+        state.truth_changed.connect(self._truth_changed)
 
     def set_look(self, look: Look) -> None:
-        hid_truth = self.look.hide_truth
         self.look = look
         theme = look.theme
-        if hid_truth != look.hide_truth:  # whatever was said may give the truth away
-            if self.speaker:
-                self.text.hide()
-            else:
-                self._show(*self._story, PLAIN)
         tint = {
             PLAIN: theme.paper,
             NEWS: blend(theme.paper, theme.weight, 0.13),
@@ -58,35 +78,40 @@ class Banner(QFrame):
         self.text.setStyleSheet(f"font-size: {round(12 * look.scale)}px;")
         self.setMinimumHeight(round(48 * look.scale))
 
-    def tell_story(self, title: str, text: str, offers: Sequence[Offer] = ()) -> None:
-        self._story = (title, text, offers)
-        self._show(*self._story, PLAIN)
+    def say(self, source: Source, message: Message) -> None:
+        self._messages.pop(Source.NOTICE, None)
+        self._messages[source] = message
+        self._show_topmost()
 
-    def announce(
-        self, title: str, text: str = "", offers: Sequence[Offer] = (), tone: str = NEWS, speaker: object = None
-    ) -> None:
-        self._show(title, text, offers, tone)
-        self.speaker = speaker
+    def clear(self, source: Source) -> None:
+        if self._messages.pop(source, None):
+            self._show_topmost()
+
+    def announce(self, title: str, text: str = "", offers: Sequence[Offer] = (), tone: str = NEWS) -> None:
+        self.say(Source.NOTICE, Message(title, text, offers, tone))
 
     def complain(self, title: str, text: str = "", offers: Sequence[Offer] = ()) -> None:
-        self._show(title, text, [*offers, ("Dismiss", self.dismiss)], TROUBLE)
+        self.announce(title, text, [*offers, ("Dismiss", self.dismiss)], TROUBLE)
         self.complained.emit()
 
     def dismiss(self) -> None:
-        if self.tone != PLAIN:
-            self._show(*self._story, PLAIN)
+        self.clear(Source.NOTICE)
 
-    def _show(self, title: str, text: str, offers: Sequence[Offer], tone: str) -> None:
-        self.speaker = None
-        widgets.show_text(self.title, title)
-        widgets.show_text(
-            self.text, "The truth is hidden. T reveals it." if self.look.hide_truth and tone == PLAIN else text
-        )
+    def _truth_changed(self) -> None:
+        self._messages.pop(Source.NOTICE, None)  # it may give the truth away
+        self._show_topmost()
+
+    def _show_topmost(self) -> None:
+        source = max(self._messages)
+        message = self._messages[source]
+        is_withheld = self._state.hides_truth and source in WRITTEN_BY_AUTHORS
+        widgets.show_text(self.title, message.title)
+        widgets.show_text(self.text, TRUTH_IS_HIDDEN if is_withheld else message.text)
         for old in self.buttons:
             widgets.discard(old)
-        self.buttons = [widgets.button(name, action) for name, action in offers]
+        self.buttons = [widgets.button(name, action) for name, action in message.offers]
         for made in self.buttons:
             self._offers.addWidget(made)
-        if tone != self.tone:
-            self.tone = tone
+        if message.tone != self.tone:
+            self.tone = message.tone
             self.set_look(self.look)

@@ -1,5 +1,6 @@
 """What the views are given: immutable, and sized to the screen rather than to the tree or the run."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,7 +22,8 @@ class Convergence(NamedTuple):
     queries: int
     action: int
     """Counted from 0."""
-    is_right: bool
+    is_right: bool | None
+    """None where the truth is hidden."""
 
 
 class Truth(NamedTuple):
@@ -32,6 +34,10 @@ class Truth(NamedTuple):
     best_action: int
     values: Values
     """The model's parameters."""
+
+
+UNKNOWN = Truth(math.nan, -1, {})
+"""Stands in for a truth that is hidden."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +73,10 @@ class Snapshot:
     """Moments, and the selected node's value at each."""
     before: Readings | None
     """The readings before the last step, where they were asked for."""
+
+    @property
+    def has_truth(self) -> bool:
+        return self.truth is not UNKNOWN
 
     @property
     def shown(self) -> tuple[Note, ...]:
@@ -123,6 +133,10 @@ class Frame:
     @property
     def lane(self) -> Snapshot:
         return self.lanes[self.focus]
+
+    @property
+    def has_truth(self) -> bool:
+        return self.lane.has_truth
 
     @property
     def unit(self) -> str:

@@ -143,7 +143,7 @@ class Actions(Problem):
     def say_question(self, note: Note, depth: int) -> str:
         return f"It tries {self.action_name(int(note.question))}. Is it rewarded?"
 
-    def say_answer(self, note: Note, depth: int, hide_truth: bool) -> str:
+    def say_answer(self, note: Note, depth: int) -> str:
         return f"It tries {self.action_name(int(note.question))}, and gets a {self._word(note.answer)}."
 
     def _word(self, answer: float) -> str:

@@ -1,5 +1,6 @@
 """Find a point on the line, from an oracle that sometimes lies."""
 
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -78,9 +79,9 @@ class Line(Problem):
     def say_question(self, note: Note, depth: int) -> str:
         return f"Which way is the target from {point_text(note.question, depth + 1)}?"
 
-    def say_answer(self, note: Note, depth: int, hide_truth: bool) -> str:
+    def say_answer(self, note: Note, depth: int) -> str:
         said = f"Asked about {point_text(note.question, depth + 1)}, the oracle says {letter(note.answer)}."
-        if hide_truth:
+        if math.isnan(note.is_lie):  # the truth is hidden
             return said
         return f"{said} That is a lie." if note.is_lie else f"{said} That is true."
 

@@ -130,7 +130,7 @@ class Interfaces:
         page.go.click()
         until(lambda: not page.working)
         page.repaint()
-        self.window.page_switch.leave()
+        self.window.state.show_run()
 
     def ensemble(self, runs):
         case = load("hdpa-16")

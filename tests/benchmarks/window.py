@@ -50,7 +50,7 @@ def window_on(scenario, size=(1600, 900)):
 def play(window, speed, seconds=3):
     """Ticks of the clock and painted frames, each a second."""
     counter = PaintCounter()
-    window.transport.speed.set_speed(speed)
+    window.state.set_speed(speed)
     window.simulator.play(1)
     wait(1)
     window.bench.stage.view.installEventFilter(counter)

@@ -110,6 +110,6 @@ class Monkey:
     def arrange(self):
         self.window.resize(self.random.randrange(900, 1700), self.random.randrange(560, 1000))
         self.window.bench.side.setCurrentIndex(self.random.randrange(4))
-        self.window.transport.speed.set_speed(self.random.choice(STOPS))
+        self.window.state.set_speed(self.random.choice(STOPS))
         if self.random.random() < 0.3:
             self.window.setup.add_rival()

@@ -16,7 +16,7 @@ from tests.helpers import eventful, on_actions, on_line
 
 def test_hdpa_runs_the_benchmark_to_action_2_as_a_batch_run_does(ui):
     ui.open("hdpa-64")
-    ui.window.transport.speed.set_speed(math.inf)
+    ui.window.state.set_speed(math.inf)
     ui.press("Space")
     ui.wait(lambda: "Converged" in ui.banner.title.text())
     run = Run(load("hdpa-64"))
@@ -29,7 +29,7 @@ def test_hdpa_runs_the_benchmark_to_action_2_as_a_batch_run_does(ui):
 
 def test_a_wrong_convergence_is_called_wrong(ui):
     ui.open("hdpa-too-fast")
-    ui.window.transport.speed.set_speed(1000)
+    ui.window.state.set_speed(1000)
     ui.press("Space")
     ui.wait(lambda: "Wrong: the best is action 2" in ui.banner.title.text())
 
@@ -37,7 +37,7 @@ def test_a_wrong_convergence_is_called_wrong(ui):
 def test_keys_step_and_change_the_speed(ui):
     ui.open("jumps-chase")
     ui.press("Right", "Right", "Right", "Left", "+", "+", "-")
-    assert (ui.frame.now, ui.window.transport.speed.speed) == (2, 10)
+    assert (ui.frame.now, ui.window.state.speed) == (2, 10)
     ui.press("Home")
     assert (ui.frame.now, ui.frame.frontier, ui.frame.scenario.seed) == (0, 3, 1)
     ui.press("R")
@@ -85,11 +85,11 @@ def test_hover_values_stay_live(ui):
     bare = pixels_of(ui.view.grab().toImage())
     QTest.mouseMove(ui.view, point)
     card = (slice(point.y() + 20, point.y() + 90), slice(point.x() + 20, point.x() + 220))
-    first, facts = pixels_of(ui.view.grab().toImage())[card], node_facts(ui.frame.lane, 2, False)
+    first, facts = pixels_of(ui.view.grab().toImage())[card], node_facts(ui.frame.lane, 2)
     assert (first != bare[card]).any()
     ui.window.transport.seek(150)
     ui.settle()
-    assert facts != node_facts(ui.frame.lane, 2, False) and (first != pixels_of(ui.view.grab().toImage())[card]).any()
+    assert facts != node_facts(ui.frame.lane, 2) and (first != pixels_of(ui.view.grab().toImage())[card]).any()
 
 
 def test_zoom_shows_finer_nodes_and_fit_undoes_it(ui):
@@ -142,7 +142,7 @@ def test_a_broken_file_leaves_the_run_as_it_is(ui, tmp_path):
 def test_frames_do_not_pile_up_behind_a_busy_window(ui):
     ui.open(eventful("hdpa"))
     frames = []
-    ui.window.transport.speed.set_speed(math.inf)
+    ui.window.state.set_speed(math.inf)
     ui.press("Space")
     ui.window.simulator.framed.connect(frames.append)
     time.sleep(0.3)

@@ -16,19 +16,19 @@ from tests.helpers import on_actions, on_line
 def test_a_race_shares_one_clock_and_keeps_a_score(ui):
     race = on_actions("hdpa", "E5", delta=0.001, rivals=[{"name": "hcpa", "lambda": 0.002}])
     ui.open(race)
-    ui.window.transport.speed.set_speed(math.inf)
+    ui.window.state.set_speed(math.inf)
     ui.press("Space")
     ui.wait(lambda: "All have converged" in ui.banner.title.text())
     alone = [Run(solo) for solo in race.solos()]
     for run in alone:
         run.finish()
-    scores = [panes.score(ui.frame, lane, False) for lane in ui.frame.lanes]
+    scores = [panes.score(ui.frame, lane) for lane in ui.frame.lanes]
     assert scores == [
         f"{place}: {run.step:,} queries, action 3 ✓" for place, run in zip(("1st", "2nd"), alone, strict=True)
     ]
     assert all(ui.count(ui.bench.plots.plots[0], LIGHT.lane(index)) > 40 for index in (0, 1))
     ui.press("Left")
-    assert panes.score(ui.frame, ui.frame.lanes[1], False) == "not converged yet"
+    assert panes.score(ui.frame, ui.frame.lanes[1]) == "not converged yet"
 
 
 def test_adding_a_rival_puts_switches_on_the_clock_of_queries(ui):
@@ -49,7 +49,7 @@ def test_a_lesson_plays_to_its_event_points_at_it_and_turns_pages(ui):
     ui.click(start.viewport(), start.visualItemRect(start.item(5)).center())
     ui.press("PgDown", "PgDown")
     assert (ui.banner.text.text(), ui.frame.now) == (lesson.pages[2].text, 5)
-    ui.window.transport.speed.set_speed(1000)
+    ui.window.state.set_speed(1000)
     ui.wait(lambda: ui.banner.text.text() == lesson.pages[2].then)
     assert (ui.frame.now, ui.view.callout) == (44, (13, "the best action"))
     ui.press("PgUp")

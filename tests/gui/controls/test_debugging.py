@@ -26,7 +26,7 @@ def test_a_breakpoint_from_the_panel_stops_a_flat_out_run(ui):
     ui.bench.side.open_page(panel)
     ui.choose(panel.kind, "step")
     ui.type_into(panel.value, "777")
-    ui.window.transport.speed.set_speed(math.inf)
+    ui.window.state.set_speed(math.inf)
     ui.press("Space")
     ui.wait(lambda: "Stopped" in ui.banner.title.text())
     assert ui.frame.now == 777

@@ -25,7 +25,7 @@ def choose_from_the_menu(ui, node, text):
 
 
 def play_to_convergence(ui):
-    ui.window.transport.speed.set_speed(math.inf)
+    ui.window.state.set_speed(math.inf)
     ui.press("Space")
     ui.wait(lambda: "Converged" in ui.banner.title.text())
     return ui.banner.title.text()

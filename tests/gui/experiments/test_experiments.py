@@ -99,7 +99,7 @@ def test_failed_runs_are_drawn_all_along_and_old_results_are_marked(ui):
 
 def test_the_page_stays_open_when_it_interrupts_a_run_at_full_speed(ui):
     ui.open("jumps-chase")
-    ui.window.transport.speed.set_speed(float("inf"))
+    ui.window.state.set_speed(float("inf"))
     ui.press("Space")
     time.sleep(0.1)  # a frame that still says 'playing' is now on its way
     ui.press("X")

@@ -1,0 +1,1 @@
+"""What the user is looking at, held once and observed by every view and control."""

@@ -1,0 +1,58 @@
+"""Takes the truth out of a frame, so that no view can give it away. A number that is hidden becomes NaN."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from simulation.core.events import LIE, SWITCH
+from simulation.core.notes import ANSWER, Note
+from simulation.core.rules import Records
+from simulation.debugger.snapshot import UNKNOWN, Frame, Snapshot
+from simulation.learners.declaration import Readings
+
+
+def without_truth(frame: Frame) -> Frame:
+    """For showing only: a recording needs the whole frame.
+
+    The scenario stays, since views need its tree, names and learners. They never read its target or its rewards.
+    """
+    return replace(frame, lanes=tuple(map(_snapshot, frame.lanes)), interventions=(), fingerprint="")
+
+
+def _snapshot(lane: Snapshot) -> Snapshot:
+    # Among actions, a sample's measure is the chance of the best one. On the line it is the learner's own estimate.
+    hides_measure = bool(lane.scenario.problem.count)
+    return replace(
+        lane,
+        truth=UNKNOWN,
+        notes=tuple(map(_note, lane.notes)),
+        readings=_readings(lane.readings),
+        before=_readings(lane.before) if lane.before else None,
+        moves=dict.fromkeys(lane.moves, math.nan),
+        convergence=lane.convergence._replace(is_right=None) if lane.convergence else None,
+        is_outdated=False,
+        recent=_samples(lane.recent, hides_measure),
+        upcoming=_samples(lane.upcoming, hides_measure),
+        whole=_samples(lane.whole, hides_measure),
+    )
+
+
+def _note(note: Note) -> Note:
+    """The third number of an answer says whether it was a lie."""
+    return note._replace(c=math.nan) if note.kind == ANSWER else note
+
+
+def _readings(readings: Readings) -> Readings:
+    return {name: column for name, column in readings.items() if name != "truth"}
+
+
+def _samples(samples: Records, hides_measure: bool) -> Records:
+    hidden = samples.view(np.uint8).copy().view(samples.dtype)  # as bytes, since numpy copies records field by field
+    for name in ("target", "target_sum", "error_sum"):
+        hidden[name] = math.nan
+    if hides_measure:
+        hidden["measure"] = math.nan
+    hidden["switches"] = 0
+    hidden["events"] &= ~(LIE | SWITCH)
+    return hidden
