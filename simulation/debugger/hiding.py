@@ -16,6 +16,7 @@ def without_truth(frame: Frame) -> Frame:
     """For showing only: a recording needs the whole frame.
 
     The scenario stays, since views need its tree, names and learners. They never read its target or its rewards.
+    A walker's share of time stays too, although it starts again at each change of target, and so hints at one.
     """
     return replace(frame, lanes=tuple(map(_snapshot, frame.lanes)), interventions=(), fingerprint="")
 

@@ -18,20 +18,20 @@ from tests.gui.driver import pixels_of
 from tests.helpers import on_actions, on_line
 
 LINE = on_line("hssl", 1, 0.9, depth=4)
+# A walker's share of time starts again whenever the target changes, so changes are tried on a learner that has none.
+BELIEVER = on_line("bayes-tree", 1, 0.9, depth=4)
+SWITCHING = {"p": 1, "targets": [0.9, 0.9 + 1e-9], "switch_every": 2}
 STEP = 6
 PAIRS = {
     "target": (Recording(LINE, STEP), Recording(on_line("hssl", 1, 0.89, depth=4), STEP)),
     "chances": (Recording(LINE, STEP), Recording(on_line("hssl", 0.9999, 0.9, depth=4), STEP)),
     "moved target": (
-        Recording(LINE, STEP),
-        Recording(LINE, STEP, interventions=(Intervention(2, "target", 0.89),)),
+        Recording(BELIEVER, STEP),
+        Recording(BELIEVER, STEP, interventions=(Intervention(2, "target", 0.9 + 1e-9),)),
     ),
     "switches": (
-        Recording(LINE, STEP),
-        Recording(
-            Scenario.parse({**LINE.as_document(), "environment": {"p": 1, "targets": [0.9, 0.89], "switch_every": 2}}),
-            STEP,
-        ),
+        Recording(BELIEVER, STEP),
+        Recording(Scenario.parse({**BELIEVER.as_document(), "environment": SWITCHING}), STEP),
     ),
     "lies": (
         Recording(on_line("spl", 1, 0.9), 1),
