@@ -8,6 +8,7 @@ from bisect import bisect_right
 
 import numpy as np
 
+from simulation.core.parameters import Values
 from simulation.debugger.interventions import Intervention
 from simulation.engine.machine import NEVER, best_actions
 from simulation.problems.line import TARGET
@@ -72,7 +73,15 @@ class Intervener:
         elif any(change.what == each.name for each in self._run.scenario.environment.changeable):
             m.e[change.what] = change.value
         elif change.index == self._lane:
-            self._run.set_parameters({change.what: change.value})
+            self._run.set_parameters(self._parameters_after(change))
+
+    def _parameters_after(self, change: Intervention) -> Values:
+        """All of them, since a learner's `configure` may have converted any in place."""
+        values = dict(self._run.scenario.values)
+        for each in self.changes[: bisect_right(self.changes, change.at, key=_moment_of)]:
+            if each.what in values and each.index == self._lane:
+                values[each.what] = each.value
+        return values
 
     def _patch_truth(self, count: int) -> None:
         """Until just the first `count` changes outside the memory are in place."""
