@@ -257,6 +257,7 @@ class Replay:
             try:
                 hit = self._run.play(self.tape, alarm.watches)
             except Exception as error:
+                self._reached = LOST  # it stopped somewhere on the way
                 self._run.explain(error, self._rewind)
             if self.intervener.changes:
                 self.intervener.catch_up(self._clock)
