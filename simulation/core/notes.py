@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from typing import ClassVar, NamedTuple
+from operator import attrgetter
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -45,9 +46,10 @@ class Note(_Row):
     names: ClassVar[tuple[str, ...]] = ()
 
     def __getattr__(self, name: str) -> float:
-        if name not in self.names:
-            raise AttributeError(f"The note has no '{name}'. Its phase names: {', '.join(self.names) or 'nothing'}.")
-        return (self.a, self.b, self.c)[self.names.index(name)]
+        raise AttributeError(f"The note has no '{name}'. Its phase names: {', '.join(self.names) or 'nothing'}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _named_note, (self.names, *self)
 
     @property
     def origin(self) -> int:
@@ -62,14 +64,19 @@ class Note(_Row):
 
 @cache
 def _note_type(names: tuple[str, ...]) -> type[Note]:
-    return type("Note", (Note,), {"names": names})
+    numbers = {name: property(attrgetter(field)) for name, field in zip(names, "abc", strict=False)}
+    return type("Note", (Note,), {**numbers, "names": names})
+
+
+def _named_note(names: tuple[str, ...], kind: int, node: int, a: float, b: float, c: float) -> Note:
+    return _note_type(names)(kind, node, a, b, c)
 
 
 def read_notes(trace: Record, phases: Mapping[int, "Phase"]) -> tuple[Note, ...]:
     notes = []
     for kind, node, a, b, c in trace["rows"][: trace["length"]].tolist():
         names = ANSWER_NUMBERS if kind == ANSWER else phases[kind].numbers if kind in phases else ()
-        notes.append(_note_type(names)(int(kind), int(node), a, b, c))
+        notes.append(_named_note(names, int(kind), int(node), a, b, c))
     return tuple(notes)
 
 
@@ -102,6 +109,10 @@ class Phase:
     """Readings that keep their old values on screen until this phase."""
     numbers: tuple[str, ...] = ()
     """Names for the note's numbers, in their order, by which `say` can read them."""
+
+    def __post_init__(self) -> None:
+        if taken := [name for name in self.numbers if name in (*Note._fields, "names")]:
+            raise ValueError(f"A note already has a '{taken[0]}'. Give that number another name.")
 
 
 def change(before: float, after: float) -> str:
