@@ -28,6 +28,8 @@ def _unless_outside_by(learner: Learner, model: Model) -> Function:
         return lambda m, question, drawn: drawn
 
     def logged(m: Machine, question: Any, drawn: int) -> int:
+        if model.problem == "actions" and question >= m.s.actions:  # the world knows no padding
+            return drawn
         key = (int(m.run.rng), question)  # the stream stands at another place for each seed and query
         if key not in m.log:
             values = {each.name: each.given(m.e[each.name]) for each in model.parameters}

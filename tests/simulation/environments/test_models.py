@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulation import InputError, Scenario, exact
+from simulation import InputError, Run, Scenario, exact
 from simulation.core.events import SWITCH
 from simulation.core.generator import uniform
 from simulation.core.parameters import Parameter
@@ -133,3 +133,28 @@ def draws(e, truth, point):
 def test_a_model_that_breaks_a_promise_is_told_which(declare, fields, words):
     with pytest.raises(ConformanceError, match=words):
         check_model(declare(STEADY_LINE, **fields))
+
+
+def test_the_world_outside_is_never_asked_about_padding(declare):
+    asked = set()
+    declare(STEADY_ACTIONS, outside=lambda values, action: asked.add(action) or 1)
+    run = Run(scenario({"model": "mine", "rewards": [0.2, 0.5, 0.8]}, "hdpa", {"steps": 60}, delta=0.001))
+    run.finish()
+    assert asked == {0, 1, 2} and run.machine.run.padding
+
+
+def test_a_failure_outside_leaves_the_session_where_it_says_it_is(declare):
+    asked = []
+
+    def measure(values, point):
+        asked.append(point)
+        if len(asked) == 20:
+            raise InputError("The instrument is off.")
+        return point <= 0.7
+
+    declare(STEADY_LINE, outside=measure)
+    session = Session(scenario({"model": "mine", "p": 0.9, "target": 0.7}, "hssl", {"steps": 30}, depth=4))
+    with pytest.raises(InputError, match="is off"):
+        finish(session.seek(30))
+    finish(session.seek(2))
+    assert session.lane.run.step == session.now == 2
