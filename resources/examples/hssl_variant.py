@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from simulation.kit import ASK_AGAIN, HSSL, Record, Records, rule, walk
+from simulation.kit import ASK_AGAIN, HSSL, JUMP, Record, Records, rule, walk
 
 TABLE = walk.decision_table(left=("RLL",), right=("RRL",))  # HSSL also takes RLR to the left, and LRL to the right
-LEVELS_UP = 1  # for more, add emits=JUMP below
+LEVELS_UP = 1
 
 
 @rule
@@ -24,5 +24,6 @@ LEARNER = replace(
     tell=tell,
     moves=walk.moves_by(TABLE, LEVELS_UP),
     table=walk.table_rows(TABLE),
+    emits=JUMP if LEVELS_UP > 1 else 0,
     caution=None,
 )

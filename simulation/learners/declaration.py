@@ -92,7 +92,7 @@ class Learner:
     table: tuple[tuple[str, str], ...] = ()
     """The decision table: conditions and what follows."""
     caution: Callable[[Values, Any], str] | None = None
-    """A warning about these parameters in this environment, or ''."""
+    """caution(parameters, environment): a warning about these in that `Environment`, or ''."""
     claim: Callable[[Values], str] | None = None
     """What convergence does and does not promise."""
 

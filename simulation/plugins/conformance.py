@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from simulation.core.events import LIE, STEP_DONE, SWITCH
+from simulation.core.events import LIE, STEP_DONE, SWITCH, event_names
 from simulation.core.notes import ANSWER
 from simulation.core.work import finish
 from simulation.debugger import narration
@@ -59,6 +59,7 @@ def check_learner(learner: Learner) -> None:
             interpreted.interpret(1)
             _check_markov_claim(interpreted, untouched)
             estimates.add(interpreted.estimate)
+        require(isinstance(scenario.caution, str), "Its `caution` must return text, or '' for none.")
         session = Session(scenario)
         frame_maker = FrameMaker(session)
         everything = [np.arange(1, 2 << scenario.depth)]
@@ -108,10 +109,8 @@ def _check_moment(lane: Snapshot) -> None:
     scenario = lane.scenario
     learner = lane.scenario.learner
     leaves = 1 << scenario.depth
-    require(
-        not lane.recent["events"][-1] & ~(learner.emits | STEP_DONE | LIE | SWITCH),
-        "It returns an event that `emits` lacks.",
-    )
+    undeclared = lane.recent["events"][-1] & ~(learner.emits | STEP_DONE | LIE | SWITCH)
+    require(not undeclared, f"It returns an event that `emits` lacks: {', '.join(event_names(undeclared))}.")
     for note in lane.notes:
         require(note.kind == ANSWER or note.kind in learner.phases, f"Note {note.kind} has no entry in `phases`.")
         require(

@@ -133,3 +133,40 @@ def test_a_notes_numbers_go_by_name_and_by_letter():
     run.advance()
     (gain,) = [note for note in run.notes if "after" in note.names]
     assert (gain.before, gain.after) == (gain.a, gain.b) == (0.5, 0.6)
+
+
+def test_a_change_of_rate_leaves_a_parameter_that_configure_converts_as_it_was(tmp_path):
+    source = (
+        EXAMPLE
+        + """
+from dataclasses import replace
+from simulation.kit import Parameter, rate
+def configure(s):
+    s.share /= 100
+more = (rate("pace", "Pace", 0.1, "Unused."), Parameter("share", "Percent", 50.0, "Unused.", high=100))
+LEARNER = replace(LEARNER, parameters=(*LEARNER.parameters, *more), configure=configure)
+"""
+    )
+    load_plugin(written(tmp_path, source))
+    session = Session(on_line("doubter"))
+    for step, pace in ((5, 0.2), (10, 0.3)):
+        finish(session.seek(step))
+        finish(session.intervene("pace", pace))
+        state = session.lane.run.machine.s
+        assert (state.pace, state.share) == (pace, 0.5)
+
+
+def test_a_caution_that_fails_is_found_on_loading(tmp_path):
+    source = EXAMPLE.replace(
+        "    ask=ask,", "    caution=lambda values, environment: environment.colour,\n    ask=ask,"
+    )
+    with pytest.raises(InputError, match="colour"):
+        load_plugin(written(tmp_path, source))
+
+
+def test_the_variant_of_hssl_can_go_up_two_levels_by_changing_one_number(tmp_path):
+    source = bundled("examples")["hssl_variant"].read_text("utf-8").replace("LEVELS_UP = 1", "LEVELS_UP = 2")
+    load_plugin(written(tmp_path, source))
+    run = Run(on_line("strict-hssl"))
+    run.advance(200)
+    assert run.machine.run.jumps
