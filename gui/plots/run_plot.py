@@ -22,6 +22,11 @@ Key = tuple[str, str, str]
 """An entry of the legend: a sample, its colour and its meaning."""
 
 
+def _rounded_up(end: float) -> float:
+    ticks = round_ticks(0, max(end, 1), 6, True)
+    return ticks[-1] if ticks[-1] >= end else ticks[-1] + ticks[1]
+
+
 class RunPlot(ThemedPlot):
     picked = Signal("qint64")  # type: ignore[arg-type]
 
@@ -71,14 +76,20 @@ class RunPlot(ThemedPlot):
             start = max(frame.now - RECENT_STEPS, 0)
             end = max(frame.now, self.least_span)
         if start == 0:  # the axis grows in leaps, so that it is still most of the time
-            ticks = round_ticks(0, end, 6, True)
-            end = int(ticks[-1] if ticks[-1] >= end else ticks[-1] + ticks[1])
+            end = int(_rounded_up(end))
         self._window = (start, end)
         self.set_axis("bottom", start, end, whole=True)
         kind = self.kind
         depth = max(lane.scenario.depth for lane in frame.lanes)
         self.item.invertY(kind.runs_downwards)
-        self.set_axis("left", *kind.span(depth), whole=kind.has_whole_ticks, powers=kind.is_logarithmic)
+        span = kind.span(depth) if kind.span else self._span_of_curves(frame)
+        self.set_axis("left", *span, whole=kind.has_whole_ticks, powers=kind.is_logarithmic)
+
+    def _span_of_curves(self, frame: Frame) -> tuple[float, float]:
+        values = np.concatenate([self.kind.curve(self._rows(frame, lane)[0], lane).ravel() for lane in frame.lanes])
+        values = values[np.isfinite(values)]
+        lowest = values.min(initial=0)
+        return -_rounded_up(-lowest) if lowest else 0, _rounded_up(values.max(initial=1))
 
     def _rows(self, frame: Frame, lane: Snapshot) -> tuple[Records, int]:
         """The samples to plot, and how many of them lie in the past."""

@@ -62,8 +62,8 @@ class Kind(NamedTuple):
     title: str
     curve: Reader
     """One value for each sample."""
-    span: Callable[[int], tuple[float, float]] = lambda depth: (0, 1)
-    """The ends of the vertical axis, for a tree of this depth."""
+    span: Callable[[int], tuple[float, float]] | None = lambda depth: (0, 1)
+    """The ends of the vertical axis, for a tree of this depth. With None, the axis grows to hold the curves."""
     ink: Callable[[Theme], str] = lambda theme: theme.weight
     """The colour of a lone learner's curve. In a race, each learner has its own."""
     reference: Reader | None = None
