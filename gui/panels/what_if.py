@@ -15,6 +15,8 @@ from simulation.debugger.interventions import Intervention
 from simulation.debugger.snapshot import Frame, Snapshot
 
 MOST_LISTED = 200
+TARGET_DIGITS = 8
+"""Enough to tell the leaves of the deepest tree apart. A drifting target has more than a field can show."""
 HINT = "Change the run from this moment on."
 
 
@@ -77,7 +79,7 @@ class WhatIfPanel(QWidget):
         """The target, or the reward of the selected action."""
         parameter = lane.scenario.problem.truth_parameter
         if not lane.scenario.problem.count:
-            return {parameter: lane.truth.target}
+            return {parameter: round(lane.truth.target, TARGET_DIGITS)}
         if self._state.selection >> lane.scenario.depth and "truth" in (found := lane.at(self._state.selection)):
             return {replace(parameter, label=f"Action {position(self._state.selection)}"): float(found["truth"])}
         return {}
