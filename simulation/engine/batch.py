@@ -2,25 +2,13 @@
 
 from simulation.core.records import Words, type_of
 from simulation.core.rules import Records
+from simulation.core.samples import Sample
 from simulation.core.tree import Ids
 from simulation.engine.answering import take_back_switches_from
 from simulation.engine.by_problem import gauge, judge
-from simulation.engine.machine import NEVER, Machine, Sample
+from simulation.engine.machine import NEVER, Machine, Outcome
 from simulation.engine.stepping import seed_streams, take_steps
 from simulation.engine.tape import copy_words
-
-
-class Outcome:
-    seed: int
-    steps: int
-    queries: int
-    converged_step: int  # 0 if it did not converge
-    action: int  # the result, counted from 1; 0 if there is none
-    is_right: int
-    estimate: float
-    error: float  # the mean of |estimate - target| as each query was asked
-    reward_rate: float  # over the trials of real actions
-    padding: int  # trials of padding leaves
 
 
 class BatchPlan:

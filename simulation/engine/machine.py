@@ -7,31 +7,11 @@ import numpy as np
 from simulation.core.parameters import MAX_DEPTH
 from simulation.core.records import Bits, Words, type_of
 from simulation.core.rules import Record, Records
+from simulation.core.samples import Sample, Totals
 from simulation.core.tree import Floats, Ids
 
 NEVER = 2**63 - 1
 MOST_TIES = 64
-
-
-class Totals:
-    """The difference between two moments gives a rate or a mean, however far apart they are."""
-
-    step: int
-    queries: int
-    rewards: int
-    padding: int  # trials of padding leaves
-    jumps: int
-    switches: int
-    changes: int  # of the pursued action
-    estimate_sum: float  # over the steps
-    target_sum: float  # over the steps
-    error_sum: float  # over the queries
-    level_sum: float  # over the steps
-
-    # Of the last step.
-    question: float
-    answer: int
-    events: int
 
 
 class RunState(Totals):
@@ -52,14 +32,17 @@ class RunState(Totals):
     entered: Annotated[Ids, int, (MAX_DEPTH + 1,)]  # by level, the step at which the walker entered its subtree
 
 
-class Sample(Totals):
-    """A moment, as the plots need it."""
-
-    node: int
-    measure: float  # the chance of the best action, or the estimate
-    target: float  # the best reward, or the target
-    watched: float  # the value of the selected node
-    levels: Annotated[Floats, np.float32, (MAX_DEPTH,)]  # the branch probabilities of the most probable path
+class Outcome:
+    seed: int
+    steps: int
+    queries: int
+    converged_step: int  # 0 if it did not converge
+    action: int  # the result, counted from 1; 0 if there is none
+    is_right: int
+    estimate: float
+    error: float  # the mean of |estimate - target| as each query was asked
+    reward_rate: float  # over the trials of real actions
+    padding: int  # trials of padding leaves
 
 
 RUN = type_of(RunState)

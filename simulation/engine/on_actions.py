@@ -2,11 +2,11 @@
 
 from simulation.core.events import PURSUED_CHANGED
 from simulation.core.generator import uniform
-from simulation.core.rules import Record
+from simulation.core.samples import Sample
 from simulation.core.tree import ROOT
 from simulation.engine.answering import chance, unless_given
 from simulation.engine.linking import Function, hook
-from simulation.engine.machine import Machine, Sample
+from simulation.engine.machine import Machine, Outcome
 from simulation.engine.readings import branch, weight
 from simulation.environments.declaration import Model
 from simulation.learners.declaration import Learner
@@ -77,7 +77,7 @@ def gauge(m: Machine, sample: Sample) -> None:
     sample.measure = _chance_of_best(m, node - (1 << m.s.depth), sample.target)
 
 
-def _judge_likeliest(m: Machine, outcome: Record) -> None:
+def _judge_likeliest(m: Machine, outcome: Outcome) -> None:
     """Actions that tie for the highest probability are no result, and are right only if all of them are best."""
     best_reward = _best_reward(m)
     highest = -1.0
@@ -93,7 +93,7 @@ def _judge_likeliest(m: Machine, outcome: Record) -> None:
             outcome.is_right &= is_best
 
 
-def _judge_pursued(m: Machine, outcome: Record) -> None:
+def _judge_pursued(m: Machine, outcome: Outcome) -> None:
     action = m.s.node - (1 << m.s.depth)
     outcome.action = max(action + 1, 0)
     outcome.is_right = action >= 0 and m.truth[m.run.era, action] == _best_reward(m)
@@ -107,5 +107,5 @@ def _judge_by(learner: Learner, model: Model) -> Function:
 _judge = hook(_judge_by)
 
 
-def judge(m: Machine, outcome: Record) -> None:
+def judge(m: Machine, outcome: Outcome) -> None:
     _judge(m, outcome)

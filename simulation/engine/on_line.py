@@ -1,10 +1,11 @@
 """What the loops do for the problem of the point on the line."""
 
 from simulation.core.generator import uniform
-from simulation.core.rules import Record, rule
+from simulation.core.rules import rule
+from simulation.core.samples import Sample
 from simulation.core.tree import level
 from simulation.engine.answering import chance, unless_given
-from simulation.engine.machine import Machine, Sample
+from simulation.engine.machine import Machine, Outcome
 from simulation.engine.occupancy import follow_walker
 from simulation.environments.declaration import TARGET
 
@@ -46,5 +47,5 @@ def gauge(m: Machine, sample: Sample) -> None:
     sample.target = _target(m)
 
 
-def judge(m: Machine, outcome: Record) -> None:
+def judge(m: Machine, outcome: Outcome) -> None:
     outcome.is_right = _is_within_a_leaf(m)

@@ -9,8 +9,9 @@ import numpy as np
 
 from simulation.core.records import Words, new_record
 from simulation.core.rules import Records, rule
+from simulation.core.samples import Sample
 from simulation.engine.by_problem import gauge
-from simulation.engine.machine import NEVER, SAMPLE, Machine, Sample
+from simulation.engine.machine import NEVER, SAMPLE, Machine
 from simulation.engine.readings import value
 from simulation.engine.stepping import take_steps
 from simulation.engine.watches import any_fires

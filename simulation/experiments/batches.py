@@ -8,9 +8,10 @@ import numpy as np
 from simulation.core.events import CONVERGED
 from simulation.core.records import new_record
 from simulation.core.rules import Records
+from simulation.core.samples import Sample
 from simulation.core.tree import Ids
 from simulation.engine.batch import OUTCOME, BatchPlan, run_batch
-from simulation.engine.machine import NEVER, Sample
+from simulation.engine.machine import NEVER
 from simulation.run import NO_WATCHES, Run
 from simulation.scenario import Scenario
 

@@ -11,7 +11,8 @@ from simulation.core.errors import InputError
 from simulation.core.notation import one_line, subscript
 from simulation.core.notes import Note
 from simulation.core.parameters import Values, check_table
-from simulation.core.rules import Record, Records
+from simulation.core.rules import Records
+from simulation.core.samples import Sample
 from simulation.core.tree import Floats, level, position
 from simulation.files.tables import MAX_ACTIONS, Reading
 from simulation.problems import schedule
@@ -155,10 +156,10 @@ class Actions(Problem):
     def say_truth_change(self, index: int, value: float) -> str:
         return f"reward of action {index + 1} set to {value:g}"
 
-    def say_step(self, sample: Record) -> str:
+    def say_step(self, sample: Sample) -> str:
         return f"action {int(sample.question) + 1}, {self._word(sample.answer)}"
 
-    def say_score(self, sample: Record) -> str:
+    def say_score(self, sample: Sample) -> str:
         return f"reward rate {sample.rewards / max(sample.step - sample.padding, 1):.3f}"
 
     def say_result(self, action: int) -> str:

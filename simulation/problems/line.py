@@ -11,7 +11,8 @@ from simulation.core.errors import InputError
 from simulation.core.notation import interval, letter, point_text, subscript
 from simulation.core.notes import Note
 from simulation.core.parameters import Parameter, Values, check_table
-from simulation.core.rules import Record, Records
+from simulation.core.rules import Records
+from simulation.core.samples import Sample
 from simulation.core.tree import Floats, level, levels
 from simulation.problems import schedule
 from simulation.problems.problem import Problem
@@ -91,11 +92,11 @@ class Line(Problem):
     def say_truth_change(self, index: int, value: float) -> str:
         return f"target set to {value:g}"
 
-    def say_step(self, sample: Record) -> str:
+    def say_step(self, sample: Sample) -> str:
         at_level = level(sample.node)
         return f"level {at_level}, {point_text(sample.measure, at_level)}"
 
-    def say_score(self, sample: Record) -> str:
+    def say_score(self, sample: Sample) -> str:
         return f"step {sample.step:,}, mean error {sample.error_sum / max(sample.queries, 1):.3f}"
 
     def say_result(self, action: int) -> str:

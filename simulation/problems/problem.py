@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Self
 from simulation.core.difficulty import Difficulty
 from simulation.core.notes import Note
 from simulation.core.parameters import Parameter, Values
-from simulation.core.rules import Record, Records
+from simulation.core.rules import Records
+from simulation.core.samples import Sample
 from simulation.core.tree import Floats
 from simulation.problems.schedule import Schedule
 
@@ -89,11 +90,11 @@ class Problem(ABC):
     def say_truth_change(self, index: int, value: float) -> str: ...
 
     @abstractmethod
-    def say_step(self, sample: Record) -> str:
+    def say_step(self, sample: Sample) -> str:
         """In a few words."""
 
     @abstractmethod
-    def say_score(self, sample: Record) -> str:
+    def say_score(self, sample: Sample) -> str:
         """How well a learner has done up to this sample."""
 
     @abstractmethod
