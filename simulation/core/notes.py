@@ -65,6 +65,8 @@ class Note(_Row):
 @cache
 def _note_type(names: tuple[str, ...]) -> type[Note]:
     numbers = {name: property(attrgetter(field)) for name, field in zip(names, "abc", strict=False)}
+    if names and names[0] in ("origin", "row"):
+        del numbers[names[0]]  # Note has these already, as whole numbers
     return type("Note", (Note,), {**numbers, "names": names})
 
 
