@@ -6,7 +6,8 @@ from pathlib import Path
 from gui.app.application import application
 from gui.export.films import WRITERS as FILMS
 from gui.export.job import ExportJob, parse_size
-from gui.theme.look import THEMES, Look
+from gui.theme.look import Look
+from gui.theme.palette import THEMES
 from simulation.commands import interrupts
 from simulation.commands.progress import remark, work_through
 from simulation.commands.tracing import AFTER, recording_of

@@ -6,7 +6,8 @@ from PySide6.QtGui import QGuiApplication
 from gui import widgets
 from gui.controls.commands import Commands
 from gui.panels.workbench import Workbench
-from gui.theme.look import DARK, LIGHT, Look
+from gui.theme.look import Look
+from gui.theme.palette import DARK, LIGHT
 
 ZOOM_STEP = 1.6
 

@@ -11,7 +11,8 @@ from gui import widgets
 from gui.experiments.runner import Job, Runner
 from gui.experiments.tab import ExperimentTab
 from gui.plots.themed import ThemedPlot
-from gui.theme.look import blend, color
+from gui.theme.look import color
+from gui.theme.palette import blend
 from simulation import InputError, Lab, Scenario
 from simulation.core.parameters import Parameter
 from simulation.experiments.ensemble import RUNS

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QImage
 
 from gui.export.figure import Figure
 from gui.export.stills import to_image
-from gui.theme.look import Theme, blend
+from gui.theme.palette import Theme, blend
 from simulation import InputError
 from simulation.core.work import Work
 from simulation.debugger.frame_maker import FrameMaker

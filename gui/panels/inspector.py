@@ -57,7 +57,7 @@ class Inspector(QWidget):
         self.history.setVisible(bool(node and lane.node_history))
         if node and lane.node_history:
             x, y = thinned(*lane.node_history, 160)
-            self.history.set_heading(value_name(lane.scenario.learner).capitalize(), [])
+            self.history.set_heading(value_name(lane).capitalize(), [])
             self.history.set_axis("bottom", 0, max(frame.now, 1), whole=True)
             self.history.set_axis("left", 0, min(float(f"{max(y.max(), 1e-6) * 1.25:.1g}") * 1.2, 1))
             self.history.curve("value", x, y, self.look.theme.weight)

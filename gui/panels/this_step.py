@@ -5,7 +5,8 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from gui.theme.look import Look, blend
+from gui.theme.look import Look
+from gui.theme.palette import blend
 from simulation.core.notes import Role
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot

@@ -6,7 +6,8 @@ from PySide6.QtGui import QResizeEvent
 
 from gui.plots.series import Kind, thinned
 from gui.plots.themed import SAMPLES, ThemedPlot, round_ticks
-from gui.theme.look import LANE_STYLES, Look, blend
+from gui.theme.look import LANE_STYLES, Look
+from gui.theme.palette import blend
 from simulation.core.events import JUMP
 from simulation.core.rules import Records
 from simulation.core.tree import Floats

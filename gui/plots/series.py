@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gui.theme.look import Theme
+from gui.theme.palette import Theme
 from simulation.core.rules import Records
 from simulation.core.tree import Floats, levels
 from simulation.debugger.snapshot import Snapshot

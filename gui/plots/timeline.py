@@ -6,7 +6,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui.stage.canvas import LEFT, Canvas
-from gui.theme.look import Look, blend, color
+from gui.theme.look import Look, color
+from gui.theme.palette import blend
 from simulation.debugger.snapshot import Frame
 
 MARGIN = 14

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from gui.stage.canvas import RIGHT, Canvas
 from gui.stage.layout import Layout
 from gui.stage.scene import Scene
-from gui.theme.look import blend
+from gui.theme.palette import blend
 from simulation.core.tree import Floats, point_in, position
 from simulation.problems import Actions
 

@@ -8,7 +8,8 @@ from itertools import pairwise
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath, QStaticText
 
-from gui.theme.look import Look, blend, color, font, pen
+from gui.theme.look import Look, color, font, pen
+from gui.theme.palette import blend
 
 NO_PEN = Qt.PenStyle.NoPen
 NO_BRUSH = Qt.BrushStyle.NoBrush
@@ -56,22 +57,6 @@ def _disc_image(
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _draw_disc(painter, QPointF(half, half) / density, radius, fill, edge, width)
     return image, half / density
-
-
-def percent(share: float) -> str:
-    """Short enough for a node, and never a bare zero for what is only small."""
-    value = 100 * share
-    if value == 0 or value >= 100:
-        return f"{value:.0f}%"
-    if value >= 99.5:
-        return ">99%"
-    if value >= 9.5:
-        return f"{value:.0f}%"
-    return f"{value:.1f}%" if value >= 0.1 else "<.1%"
-
-
-def precise(share: float) -> str:
-    return f"{share:.4f}" if share == 0 or share >= 0.001 else f"{share:.2e}"
 
 
 def arc_between(start: QPointF, end: QPointF, bulge: float) -> QPainterPath:

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from gui.stage.canvas import precise
+from simulation.core.notation import precise
 from simulation.core.tree import ROOT
 from simulation.debugger.snapshot import Snapshot
-from simulation.learners.declaration import Learner
 
 
-def value_name(learner: Learner) -> str:
+def value_name(snapshot: Snapshot) -> str:
+    learner = snapshot.scenario.learner
     if not learner.probability:
         return "share of time"
     return learner.probability_label or "chance of being tried"
@@ -23,7 +23,7 @@ def node_facts(snapshot: Snapshot, node: int, *, before: bool = False) -> dict[s
     found: dict[str, Any] = snapshot.at(node, snapshot.before if before else None)
     is_leaf = bool(node >> scenario.depth)
     names = {
-        "value": value_name(scenario.learner),
+        "value": value_name(snapshot),
         "weight": "with its subtree" if not scenario.learner.probability and not is_leaf else "",
         "branch": "branch probability" if scenario.learner.samples_branches and node != ROOT else "",
         "estimate": "estimate d" if is_leaf else "best estimate below",

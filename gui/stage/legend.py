@@ -9,7 +9,7 @@ from gui.stage.canvas import DASHED, LEFT, SHADES, Canvas, arc_between, text_wid
 from gui.stage.facts import value_name
 from gui.stage.pursuit_marks import pursued_ink
 from gui.stage.skeleton import folded_ink
-from gui.theme.look import blend
+from gui.theme.palette import blend
 from simulation.core.events import JUMP, PURSUED_CHANGED
 from simulation.debugger.snapshot import Frame
 from simulation.problems import Actions
@@ -52,7 +52,7 @@ def entries(frame: Frame) -> list[tuple[Swatch, str]]:
     def emits(event: int) -> bool:
         return any(learner.emits & event for learner in learners)
 
-    values = " / ".join(dict.fromkeys(value_name(learner) for learner in learners))
+    values = " / ".join(dict.fromkeys(value_name(lane) for lane in frame.lanes))
     found: list[tuple[object, Swatch, str]] = [(True, _shades, values)]
     if isinstance(problem, Actions):
         found += [

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from gui.stage.canvas import Canvas
 from gui.stage.layout import Layout
 from gui.stage.scene import Scene
-from gui.theme.look import blend
+from gui.theme.palette import blend
 from simulation.core.notation import letter, point_text
 from simulation.core.notes import ANSWER, Note
 from simulation.core.tree import point_in

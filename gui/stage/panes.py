@@ -3,9 +3,10 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from gui.stage.canvas import LEFT, Canvas
-from gui.theme.look import LANE_STYLES, blend
-from simulation.core.events import CONVERGED
-from simulation.debugger.snapshot import Convergence, Frame, Snapshot
+from gui.theme.look import LANE_STYLES
+from gui.theme.palette import blend
+from simulation.debugger.snapshot import Frame
+from simulation.debugger.standings import score
 
 HEADER = 42
 
@@ -22,26 +23,6 @@ def below_header(pane: QRectF, frame: Frame, scale: float) -> QRectF:
 def pane_scale(pane: QRectF, scale: float) -> float:
     """Large type gives way where a narrow pane would have no room left for its tree."""
     return round(min(scale, max(1.0, pane.width() / 330), max(1.0, pane.height() / 330)), 2)
-
-
-def _judgement(lane: Snapshot, done: Convergence) -> str:
-    if done.is_right is None:
-        return ""
-    if lane.is_outdated:
-        return " ✓ then, ✗ now"
-    return " ✓" if done.is_right else " ✗ wrong"
-
-
-def score(frame: Frame, lane: Snapshot) -> str:
-    if done := lane.convergence:
-        place = 1 + sum(other.convergence.queries < done.queries for other in frame.lanes if other.convergence)
-        result = f", action {done.action + 1}" if lane.scenario.problem.count else ""
-        return f"{('1st', '2nd', '3rd', '4th')[place - 1]}: {done.queries:,} queries{result}{_judgement(lane, done)}"
-    if lane.scenario.learner.emits & CONVERGED:
-        return "not converged yet"
-    if not lane.has_truth or not lane.step or not len(lane.recent):
-        return f"step {lane.step:,}"
-    return lane.scenario.problem.say_score(lane.recent[-1])
 
 
 def draw_header(canvas: Canvas, frame: Frame, index: int, pane: QRectF) -> None:

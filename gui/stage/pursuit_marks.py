@@ -4,9 +4,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from gui.stage import skeleton
-from gui.stage.canvas import DASHED, LEFT, Canvas, precise
+from gui.stage.canvas import DASHED, LEFT, Canvas
 from gui.stage.scene import Scene
-from gui.theme.look import blend
+from gui.theme.palette import blend
+from simulation.core.notation import precise
 from simulation.core.notes import Role
 from simulation.core.tree import path_to
 

@@ -5,9 +5,10 @@ from collections import defaultdict
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from gui.stage.canvas import RIGHT, SHADES, Canvas, percent
+from gui.stage.canvas import RIGHT, SHADES, Canvas
 from gui.stage.scene import Scene
-from gui.theme.look import blend
+from gui.theme.palette import blend
+from simulation.core.notation import percent
 from simulation.core.tree import Floats
 
 LABEL_RADIUS = 11.5

@@ -7,10 +7,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
 from gui.stage import skeleton
-from gui.stage.canvas import DOTTED, LEFT, RIGHT, Canvas, arc_between, percent
+from gui.stage.canvas import DOTTED, LEFT, RIGHT, Canvas, arc_between
 from gui.stage.scene import Scene
-from gui.theme.look import blend
-from simulation.core.notation import interval
+from gui.theme.palette import blend
+from simulation.core.notation import interval, percent
 from simulation.core.notes import Role
 from simulation.core.tree import level
 

@@ -3,7 +3,8 @@
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from gui.theme.look import Theme, blend, font
+from gui.theme.look import font
+from gui.theme.palette import Theme, blend
 
 Role = QPalette.ColorRole
 

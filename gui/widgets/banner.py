@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from gui import widgets
 from gui.state.view_state import ViewState
-from gui.theme.look import Look, blend
+from gui.theme.look import Look
+from gui.theme.palette import blend
 
 Offer = tuple[str, Callable[[], object]]
 PLAIN = "plain"

@@ -38,3 +38,19 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * length:
             return f"{seconds / length:,.0f} {unit}"
     return f"{max(seconds, 1):.0f} s"
+
+
+def percent(share: float) -> str:
+    """Short enough for a node, and never a bare zero for what is only small."""
+    value = 100 * share
+    if value == 0 or value >= 100:
+        return f"{value:.0f}%"
+    if value >= 99.5:
+        return ">99%"
+    if value >= 9.5:
+        return f"{value:.0f}%"
+    return f"{value:.1f}%" if value >= 0.1 else "<.1%"
+
+
+def precise(share: float) -> str:
+    return f"{share:.4f}" if share == 0 or share >= 0.001 else f"{share:.2e}"

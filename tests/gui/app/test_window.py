@@ -6,7 +6,7 @@ from PySide6.QtCore import QProcess, QSize
 from PySide6.QtTest import QTest
 
 from gui.stage.facts import node_facts
-from gui.theme.look import DARK, LIGHT
+from gui.theme.palette import DARK, LIGHT
 from simulation import Run, load, warmup
 from simulation.debugger.recording import Recording
 from simulation.learners import LEARNERS

@@ -5,9 +5,9 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLineEdit, QListWidget, QSlider, QTextBrowser
 
 from gui.app.window import Window
-from gui.stage import panes
-from gui.theme.look import LIGHT
+from gui.theme.palette import LIGHT
 from simulation import Run, load
+from simulation.debugger import standings
 from simulation.teaching.lesson import load_lesson
 from tests.gui.driver import pixels_of, warm
 from tests.helpers import on_actions, on_line
@@ -22,13 +22,13 @@ def test_a_race_shares_one_clock_and_keeps_a_score(ui):
     alone = [Run(solo) for solo in race.solos()]
     for run in alone:
         run.finish()
-    scores = [panes.score(ui.frame, lane) for lane in ui.frame.lanes]
+    scores = [standings.score(ui.frame, lane) for lane in ui.frame.lanes]
     assert scores == [
         f"{place}: {run.step:,} queries, action 3 ✓" for place, run in zip(("1st", "2nd"), alone, strict=True)
     ]
     assert all(ui.count(ui.bench.plots.plots[0], LIGHT.lane(index)) > 40 for index in (0, 1))
     ui.press("Left")
-    assert panes.score(ui.frame, ui.frame.lanes[1]) == "not converged yet"
+    assert standings.score(ui.frame, ui.frame.lanes[1]) == "not converged yet"
 
 
 def test_adding_a_rival_puts_switches_on_the_clock_of_queries(ui):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
-from gui.theme.look import LIGHT
+from gui.theme.palette import LIGHT
 from simulation import load
 from tests.gui.driver import count_colour, warm
 

@@ -17,7 +17,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from gui.export.dialog import ExportDialog
 from gui.export.figure import Figure
-from gui.theme.look import LIGHT
+from gui.theme.palette import LIGHT
 from main import main
 from simulation import Run, load
 from simulation.core.work import finish

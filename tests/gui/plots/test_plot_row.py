@@ -1,7 +1,7 @@
 import pytest
 
 from gui.plots.series import KINDS, Kind
-from gui.theme.look import LIGHT
+from gui.theme.palette import LIGHT
 from main import main
 from simulation.problems import Line
 

@@ -1,0 +1,63 @@
+"""Colours, without Qt. Each has one meaning, and the hues are those of Okabe and Ito's colour-blind-safe set."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    paper: str
+    panel: str
+    ink: str
+    """Text, and the truth: the target and the true rewards."""
+    muted: str
+    faint: str
+    weight: str
+    """Probability, or share of time."""
+    active: str
+    """What the learner does now: the walker, or the sampled path."""
+    pursuit: str
+    """Estimates, and the pursued path."""
+    jump: str
+    wrong: str
+    """Lies, penalties and errors."""
+
+    def lane(self, index: int) -> str:
+        return (self.weight, self.active, self.pursuit, self.jump)[index]
+
+
+LIGHT = Theme(
+    name="light",
+    paper="#ffffff",
+    panel="#f4f5f7",
+    ink="#1c2430",
+    muted="#5d6878",
+    faint="#d3d8e0",
+    weight="#0072b2",
+    active="#e08600",
+    pursuit="#009e73",
+    jump="#a8449a",
+    wrong="#c8430a",
+)
+DARK = Theme(
+    name="dark",
+    paper="#14181f",
+    panel="#1c222b",
+    ink="#eef1f5",
+    muted="#9ca8b8",
+    faint="#39424f",
+    weight="#56b4e9",
+    active="#f5a623",
+    pursuit="#2fcf9f",
+    jump="#e293d2",
+    wrong="#ff7a52",
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+
+
+@lru_cache(maxsize=4096)
+def blend(first: str, second: str, share: float) -> str:
+    """The first colour, moved a share of the way to the second. Both are written #rrggbb."""
+    channels = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + "".join(f"{round(x + (y - x) * share):02x}" for x, y in channels)
