@@ -1,11 +1,13 @@
 """The whole run as a strip to drag along, with what happened marked on it."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui.stage.canvas import LEFT, Canvas
+from gui.stage.marks import Box, Mark, Meaning
+from gui.stage.qt_painter import paint, style_of
+from gui.stage.sheet import LEFT, Label, Sheet
 from gui.theme.look import Look, color
 from gui.theme.palette import blend
 from simulation.debugger.snapshot import Frame
@@ -51,10 +53,11 @@ class Timeline(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), color(self.look.theme.panel))
             if self.frame:
-                self._paint(Canvas(painter, self.look), self.frame)
+                paint(painter, self._marks(self.frame))
 
-    def _paint(self, canvas: Canvas, frame: Frame) -> None:
-        theme = canvas.theme
+    def _marks(self, frame: Frame) -> list[Mark]:
+        sheet = Sheet(style_of(self.look)._replace(scale=1), Box(0, 0, self.width(), self.height()))
+        theme = sheet.theme
         y = 22
         length = self._length
         extent = max(frame.frontier, 1)
@@ -62,8 +65,8 @@ class Timeline(QWidget):
         def x_of(moment: float) -> float:
             return MARGIN + length * min(moment / extent, 1)
 
-        canvas.painter.fillRect(QRectF(MARGIN, y - 2, length, 4), color(theme.faint))
-        canvas.painter.fillRect(QRectF(MARGIN, y - 2, x_of(frame.now) - MARGIN, 4), color(theme.muted))
+        sheet.boxes(Meaning.SCALE, [Box(MARGIN, y - 2, MARGIN + length, y + 2)], theme.faint)
+        sheet.boxes(Meaning.SCALE, [Box(MARGIN, y - 2, x_of(frame.now), y + 2)], theme.muted)
         rows = frame.lane.whole
         tallies = (
             ("jumps", "jumps", theme.jump, -12),
@@ -77,13 +80,13 @@ class Timeline(QWidget):
                 counts = np.bincount(bins.round().astype(int), np.diff(rows[total]))
                 base = y + (3 if height > 0 else -3)
                 sizes = height * (0.4 + 0.6 * counts / counts.max())
+                used = np.flatnonzero(counts).tolist()
+                half_width = 0.5 if len(used) > 60 else 1
                 bars = [
-                    QLineF(MARGIN + at * BIN_PIXELS + 0.5, base, MARGIN + at * BIN_PIXELS + 0.5, base + sizes[at])
-                    for at in np.flatnonzero(counts).tolist()
+                    Box.around((MARGIN + at * BIN_PIXELS + 0.5, base + sizes[at] / 2), half_width, abs(sizes[at]) / 2)
+                    for at in used
                 ]
-                canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-                canvas.lines(bars, ink, 0 if len(bars) > 60 else 2)
-                canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                sheet.boxes(Meaning.SCALE, bars, ink)
                 keys.append(("╹" if height < 0 else "╻", ink, name))
         converged = [moment for moment in frame.converged_at if moment]
         for glyph, ink, name, moments in (
@@ -91,13 +94,15 @@ class Timeline(QWidget):
             ("◆", theme.active, "what if", [change.at for change in frame.interventions]),
             ("▼", theme.weight, "bookmark", [mark.at for mark in frame.bookmarks]),
         ):
-            for x in {round(x_of(moment)) for moment in moments}:
-                canvas.text(x, 8, glyph, ink, 12)
+            for x in sorted({round(x_of(moment)) for moment in moments}):
+                if not sheet.write(Label(Meaning.SCALE, glyph, ink, 12), x, 8):  # another sign is there
+                    sheet.write(Label(Meaning.SCALE, glyph, ink, 12), x, y + 8)
             if moments:
                 keys.append((glyph, ink, name))
-        canvas.disc(QPointF(x_of(frame.now), y), 6.5, theme.paper, blend(theme.muted, theme.ink, 0.5), 2)
+        sheet.disc(Meaning.SCALE, (x_of(frame.now), y), 6.5, theme.paper, blend(theme.muted, theme.ink, 0.5), 2)
         for at, (glyph, ink, name) in enumerate(keys):
             x = self.width() - KEY_WIDTH + 4 + 82 * (at // 2)
             line = 11 + 16 * (at % 2)
-            canvas.text(x, line, glyph, ink, 11)
-            canvas.text(x + 8, line, name, theme.muted, 10, LEFT)
+            sheet.write(Label(Meaning.SCALE, glyph, ink), x, line)
+            sheet.write(Label(Meaning.WORDS, name, theme.muted, 10), x + 8, line, LEFT)
+        return sheet.marks

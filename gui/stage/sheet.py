@@ -1,0 +1,207 @@
+"""Collects the marks of one pane, and finds each label a place where it covers no other."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from gui.stage.marks import SOLID, Box, Boxes, Dash, Discs, Lines, Mark, Meaning, Point, Segment, Shapes, Text
+from gui.theme.palette import Theme
+from simulation.core.notation import one_line
+
+LEFT = 0.0
+CENTRE = 0.5
+RIGHT = 1.0
+LINE_HEIGHT = 1.1
+BAND = 24
+WAYS = ((1, 0), (-1, 0), (1, -1), (-1, -1), (0, -1), (1, 1), (-1, 1), (0, 1))
+
+
+class Style(NamedTuple):
+    theme: Theme
+    scale: float
+    """Of type and of the widths of lines. It never moves a node."""
+    measure: Callable[[str, int, bool], float]
+    """measure(text, pixels, bold): its width."""
+
+
+class Label(NamedTuple):
+    meaning: Meaning
+    text: str
+    ink: str
+    size: float = 11
+    bold: bool = False
+    back: str | None = None
+    """A fill behind it, which keeps it readable over lines."""
+
+
+class _Room:
+    """Boxes, filed by height so that few need comparing."""
+
+    def __init__(self) -> None:
+        self._bands: dict[int, list[Box]] = defaultdict(list)
+
+    def add(self, box: Box) -> None:
+        for band in range(int(box.top // BAND), int(box.bottom // BAND) + 1):
+            self._bands[band].append(box)
+
+    def is_free(self, box: Box) -> bool:
+        left, top, right, bottom = box
+        for band in range(int(top // BAND), int(bottom // BAND) + 1):
+            for other in self._bands[band]:
+                if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
+                    return False
+        return True
+
+
+class Sheet:
+    """Widths and sizes of type are given at scale 1; places and radii are in pixels.
+
+    Labels lie over all else. One that finds no free place is left out, so write the important ones first.
+    """
+
+    def __init__(self, style: Style, within: Box) -> None:
+        self.theme = style.theme
+        self.scale = style.scale
+        self.within = within
+        self._measure = style.measure
+        self._shapes: list[Mark] = []
+        self._labels: list[Mark] = []
+        self._written = _Room()
+        self._kept_clear = _Room()
+
+    @property
+    def marks(self) -> list[Mark]:
+        return self._shapes + self._labels
+
+    def lines(
+        self, meaning: Meaning, segments: Sequence[Segment], ink: str, width: float = 0, dash: Dash = SOLID
+    ) -> None:
+        """Width 0 is a hairline at any scale."""
+        if segments:
+            self._shapes.append(Lines(meaning, segments, ink, width * self.scale or 1, dash, False))
+
+    def stroke(self, meaning: Meaning, points: Sequence[Point], ink: str, width: float = 0, dash: Dash = SOLID) -> None:
+        self.lines(meaning, [(*start, *end) for start, end in pairwise(points)], ink, width, dash)
+
+    def curve(self, meaning: Meaning, points: Sequence[Point], ink: str, width: float) -> None:
+        segments = [(*start, *end) for start, end in pairwise(points)]
+        self._shapes.append(Lines(meaning, segments, ink, width * self.scale, SOLID, True))
+
+    def disc(
+        self,
+        meaning: Meaning,
+        centre: Point,
+        radius: float,
+        fill: str | None,
+        edge: str | None = None,
+        width: float = 1,
+    ) -> None:
+        self._shapes.append(Discs(meaning, [centre], round(2 * radius) / 2, fill, edge, width * self.scale))
+
+    def discs(
+        self,
+        meaning: Meaning,
+        centres: Sequence[Point],
+        radius: float,
+        fill: str,
+        edge: str | None,
+        keys: Sequence[str] = (),
+    ) -> None:
+        self._shapes.append(Discs(meaning, centres, radius, fill, edge, self.scale, keys))
+
+    def boxes(self, meaning: Meaning, boxes: Sequence[Box], fill: str, opacity: float = 1) -> None:
+        if boxes:
+            self._shapes.append(Boxes(meaning, boxes, fill, opacity))
+
+    def shapes(self, meaning: Meaning, corners: Sequence[Sequence[Point]], fill: str, edge: str | None = None) -> None:
+        self._shapes.append(Shapes(meaning, corners, fill, edge, 1.5 * self.scale))
+
+    def keep_clear(self, centre: Point, reach: float) -> None:
+        """Labels that are free to go elsewhere will not cover this."""
+        self._kept_clear.add(Box.around(centre, reach, reach))
+
+    def width_of(self, text: str, size: float = 11, bold: bool = False) -> float:
+        return self._measure(text, self._pixels(size), bold)
+
+    def _pixels(self, size: float) -> int:
+        return max(round(size * self.scale), 1)
+
+    def elide(self, text: str, room: float, size: float = 11, bold: bool = False) -> str:
+        text = one_line(text[: max(int(room), 1)])
+        if self.width_of(text, size, bold) <= room:
+            return text
+        length = int(len(text) * room / self.width_of(text, size, bold))
+        while length > 0 and self.width_of(text[:length] + "…", size, bold) > room:
+            length -= 1
+        return text[: max(length, 0)] + "…"
+
+    def wrap(self, text: str, room: float, size: float, most_lines: int) -> list[str]:
+        lines: list[str] = []
+        for word in text.split():
+            if lines and (len(lines) == most_lines or self.width_of(f"{lines[-1]} {word}", size) <= room):
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        return [self.elide(line, room, size) for line in lines]
+
+    def _half_size(self, label: Label) -> tuple[float, float]:
+        pixels = self._pixels(label.size)
+        pad = 0.2 * pixels if label.back else 0
+        return self._measure(label.text, pixels, label.bold) / 2 + pad, (LINE_HEIGHT * pixels + pad) / 2
+
+    def write(self, label: Label, x: float, y: float, align: float = CENTRE) -> bool:
+        """At that place, or as near as the pane's edge allows. `y` is the middle of the digits."""
+        half_width, half_height = self._half_size(label)
+        box = Box.around((x + (1 - 2 * align) * half_width, y), half_width, half_height).moved_into(self.within)
+        return self._put(label, box)
+
+    def write_at_any(self, label: Label, centres: Iterable[Point]) -> bool:
+        """At the first of these places that covers nothing of note."""
+        half_size = self._half_size(label)
+        boxes = (Box.around(centre, *half_size).moved_into(self.within) for centre in centres)
+        return any(self._kept_clear.is_free(box) and self._put(label, box) for box in boxes)
+
+    def write_near(
+        self, label: Label, centre: Point, reach: float, gaps: Sequence[float] = (0,), *, must: bool = False
+    ) -> bool:
+        """Touching a disc, or at one of the further `gaps` and tied to it by a line."""
+        for is_careful in (True, False) if must else (True,):
+            for gap, box in self._boxes_around(label, centre, reach, gaps):
+                if (not is_careful or self._kept_clear.is_free(box)) and self._put(label, box):
+                    if gap:
+                        self._tie(label, centre, reach, box)
+                    return True
+        return False
+
+    def _boxes_around(
+        self, label: Label, centre: Point, reach: float, gaps: Sequence[float]
+    ) -> Iterator[tuple[float, Box]]:
+        half_width, half_height = self._half_size(label)
+        for gap in gaps:
+            for across, down in WAYS:
+                out = (reach + gap * self.scale) * (0.72 if across and down else 1) + 0.5
+                middle = (centre[0] + across * (out + half_width), centre[1] + down * (out + half_height))
+                yield gap, Box.around(middle, half_width, half_height).moved_into(self.within)
+
+    def _tie(self, label: Label, centre: Point, reach: float, box: Box) -> None:
+        end = box.nearest_to(centre)
+        start = between(centre, end, min(reach / max(math.dist(centre, end), 1), 1))
+        is_boxed = label.back not in (None, self.theme.paper)
+        ink = label.back if is_boxed and label.back else label.ink
+        self.stroke(label.meaning, [start, end], ink, 1.5 if is_boxed else 0)
+        self.disc(label.meaning, start, (3 if is_boxed else 1.5) * self.scale, ink)
+
+    def _put(self, label: Label, box: Box) -> bool:
+        if box.width > self.within.width or box.height > self.within.height or not self._written.is_free(box):
+            return False
+        self._written.add(box)
+        if label.back:
+            self._labels.append(Boxes(label.meaning, [box], label.back, 0.9 if label.back == self.theme.paper else 1))
+        self._labels.append(Text(label.meaning, box, label.text, label.ink, self._pixels(label.size), label.bold))
+        return True
+
+
+def between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
