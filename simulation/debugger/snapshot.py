@@ -94,6 +94,16 @@ class Snapshot:
         """The latest note of a role that shows; None stands for the environment's answers."""
         return next((note for note in reversed(self.shown) if self.role(note) is role), None)
 
+    @property
+    def sampled(self) -> int:
+        """Among actions: how far down the sampled path has come, or 0."""
+        if not self.scenario.problem.count:
+            return 0
+        if answer := self.last(None):
+            return (1 << self.scenario.depth) + int(answer.question)
+        sample = self.last(Role.SAMPLE)
+        return sample.node if sample else 0
+
     def rows(self, ids: Ids) -> tuple[Ids, np.ndarray]:
         """Where the nodes are in the readings, and which of them were read at all."""
         rows = np.minimum(self.ids.searchsorted(ids), len(self.ids) - 1)

@@ -77,6 +77,11 @@ class Learner:
     configure: Callable[[Record], None] | None = None
     """Derives fields from the parameters, at the start and whenever one is changed."""
 
+    shape: Literal["tree", "line", "vector", "chain"] = "tree"
+    """How it is drawn: a tree, a row of places, a bar for each action, or for each action a chain of memory states.
+
+    A chain needs two `details`: `states`, their number, and at the action that it holds `memory`, the one it is in.
+    """
     probability: NodeRule | None = None
     """The weight of a node's whole subtree. Without it, a walker's nodes show its share of time."""
     probability_label: str = ""

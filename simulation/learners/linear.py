@@ -59,6 +59,7 @@ LEARNER = Learner(
     state=flat.STATE,
     node=(("p", float),),
     per_action=True,
+    shape="vector",
     visits_every_action=True,
     start=flat.start,
     ask=flat.sample,

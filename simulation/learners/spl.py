@@ -60,6 +60,7 @@ LEARNER = Learner(
     name="spl",
     title="Linear walk",
     problem="line",
+    shape="line",
     family=walk.FAMILY,
     summary="One place at a time: simple and hard to fool, but slow on a fine line.",
     source="Oommen (1997), as given in Shahbazi (2012), section 2.1",

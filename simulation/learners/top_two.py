@@ -150,6 +150,7 @@ LEARNER = Learner(
     state=(*flat.STATE, ("leader", int), ("rival", int), ("version", int)),
     node=(*flat.NODE, ("log_v", float), ("z", float), ("exact_at", int)),
     per_action=True,
+    shape="vector",
     visits_every_action=True,
     ask=ask,
     tell=tell,

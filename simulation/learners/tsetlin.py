@@ -52,7 +52,7 @@ def probability(s: Record, nodes: Records, node: int) -> float:
 
 
 def details(s: Record, nodes: Records, ids: Ids) -> Readings:
-    return {"memory": np.where(ids == s.node, s.held, np.nan)}
+    return {"memory": np.where(ids == s.node, s.held, np.nan), "states": np.full(len(ids), float(s.memory))}
 
 
 def _say_depth(n: Note) -> str:
@@ -63,6 +63,7 @@ LEARNER = Learner(
     name="tsetlin",
     title="Tsetlin",
     problem="actions",
+    shape="chain",
     family="Classical automata",
     summary="A counter and no probabilities. It never converges, and so can follow a change.",
     source="Tsetlin (1963)",

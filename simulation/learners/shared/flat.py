@@ -1,6 +1,6 @@
 """What the flat automata share: one probability for each action, and estimates from a few first trials of each.
 
-`nodes` has a record for each action. On the tree, a node shows the sum over its leaves.
+`nodes` has a record for each action. A node of the tree reads as the sum over its leaves.
 """
 
 from collections.abc import Callable
@@ -236,6 +236,7 @@ ESTIMATOR: Values = {
     "state": STATE,
     "node": NODE,
     "per_action": True,
+    "shape": "vector",
     "visits_every_action": True,
     "start": start,
     "ask": try_each_then_sample,
