@@ -1,0 +1,1 @@
+"""Where everything stands: a top that is true to scale, and close-ups under it. No Qt."""
