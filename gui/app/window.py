@@ -110,7 +110,7 @@ class Window(QMainWindow):
         self.setup.edited.connect(self._restart)
         self.document.changed.connect(self._name_window)
         self.view_menu.changed.connect(self._apply_look)
-        self.bench.stage.views[0].painted.connect(simulator.frame_drawn, Qt.ConnectionType.QueuedConnection)
+        self.bench.stage.painted.connect(simulator.frame_drawn, Qt.ConnectionType.QueuedConnection)
         self.bench.stage.clicked.connect(self._take_click)
         self.panel_layout.changed.connect(self._apply_look)
         self.lesson_mode.plot_chosen.connect(self.panel_layout.choose_plot)

@@ -80,7 +80,7 @@ class DebugMenu(QObject):
 
     def _mover(self, across: int, down: int) -> Callable[[], None]:
         def move() -> None:
-            self.select(self.state.focus, self.bench.stage.view.neighbour(across, down), follow=True)
+            self.select(self.state.focus, self.bench.stage.neighbour(across, down), follow=True)
 
         return move
 
@@ -116,11 +116,9 @@ class DebugMenu(QObject):
             self._quietly(lambda session: session.toggle_bookmark(name))
 
     def _show_menu_by_key(self) -> None:
-        view = self.bench.stage.view
-        if view.selected and view.scene:
-            self._show_menu(
-                view.index, view.selected, view.mapToGlobal(view.scene.layout.place(view.selected).toPoint())
-            )
+        stage = self.bench.stage
+        if node := self.state.selection:
+            self._show_menu(self.state.focus, node, stage.mapToGlobal(stage.place(node)))
 
     def _show_menu(self, lane: int, node: int, at: QPoint) -> None:
         if not self.simulator.frame:

@@ -1,5 +1,6 @@
 """Exports from the window. They replay the run on their own, a slice at a time, so the window stays alive."""
 
+import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,11 +15,13 @@ from gui.controls.document import Document
 from gui.controls.page_switch import PageSwitch
 from gui.export.clipboard import copy_picture
 from gui.export.dialog import FORMAT_NAMES, ExportDialog, part_names
+from gui.export.figure import OnStage
 from gui.export.job import ExportJob
 from gui.export.stills import to_image
 from gui.panels.workbench import Workbench
+from gui.state.modes import Mode
 from gui.state.view_state import FrontPage, ViewState
-from gui.widgets.banner import NEWS, TROUBLE
+from gui.widgets.banner import NEWS, TROUBLE, Source
 from gui.widgets.failures import explain
 from gui.widgets.save_dialog import ask_where_to_save
 from simulation.core.work import Work
@@ -69,7 +72,6 @@ class Exporter(QObject):
 
     def present_view(self, path: Path = Path(), part: str = "view") -> ExportJob:
         stage = self.bench.stage
-        viewports = [view.viewport for view in stage.views] if not stage.view.follows else []
         return ExportJob(
             recording=self.document.recording,
             path=path,
@@ -78,10 +80,16 @@ class Exporter(QObject):
             look=stage.look,
             speed=self.state.speed,
             density=DENSITY,
-            viewports=viewports,
+            on_stage=OnStage(copy.deepcopy(stage.map), stage.pointers(), self._caption()),
             hides_truth=self.state.hides_truth,
             whole_run=self.bench.plots.whole_run,
         )
+
+    def _caption(self) -> str:
+        """The words that stand with the tree: a lesson's, or those of Present."""
+        if self.state.is_in(Mode.LESSON) and not self.state.hides_truth:
+            return self.bench.banner.words_of(Source.LESSON)
+        return self.bench.caption.text() if self.bench.caption.isVisible() else ""
 
     def _other_page(self) -> "ExperimentsPage | None":
         """The page that is in front of the run, if one is. Export and Copy are then about that page."""
@@ -148,7 +156,7 @@ class Exporter(QObject):
         stage = self.bench.stage
         sizes = {"view": stage.size() + QSize(0, round(stage.height() * 0.4)), "tree": stage.size()}
         job = replace(self.present_view(part=part), size=sizes.get(part, QSize(720, 405)))
-        with job.figure([view.viewport for view in stage.views]) as figure:
+        with job.figure() as figure:
             return to_image(figure, frame, density=DENSITY)
 
     def _fill_copy_menu(self) -> None:

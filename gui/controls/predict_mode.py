@@ -68,7 +68,7 @@ class PredictMode(QObject):
         frame = self.state.frame
         if not frame or not self.state.is_in(Mode.PREDICT):
             return
-        scene = self.bench.stage.views[frame.focus].scene
+        scene = self.bench.stage.scene
         if not scene or not predict.is_posed(frame.lane):  # the user moved on while it was being posed
             self._offer_next()
             return

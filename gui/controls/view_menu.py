@@ -9,8 +9,6 @@ from gui.panels.workbench import Workbench
 from gui.theme.look import Look
 from gui.theme.palette import DARK, LIGHT
 
-ZOOM_STEP = 1.6
-
 
 class ViewMenu(QObject):
     changed = Signal()
@@ -22,16 +20,15 @@ class ViewMenu(QObject):
         self._settings = settings
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         follow = commands.add_switch("View", "follow", "Follow", bench.stage.set_follow, "F", on=True)
-        follow.setToolTip("Stretch the tree around the learner, and keep it in view (F)")
-        commands.add("View", "fit", "Fit", self._fit, "Ctrl+0").setToolTip("Show the whole tree (Ctrl+0)")
-        commands.add("View", "zoom_in", "Zoom in", lambda: bench.stage.view.zoom(ZOOM_STEP), "Z")
-        commands.add("View", "zoom_out", "Zoom out", lambda: bench.stage.view.zoom(1 / ZOOM_STEP), "Shift+Z")
+        follow.setToolTip("Open close-ups where the learner and the truth are (F)")
+        commands.add("View", "fit", "Fit", bench.stage.fit, "Ctrl+0").setToolTip("Undo all zooming (Ctrl+0)")
+        commands.add("View", "zoom_in", "Zoom in", bench.stage.zoom_in, "Z")
+        commands.add("View", "zoom_out", "Zoom out", bench.stage.zoom_out, "Shift+Z")
         whole = commands.add_switch("View", "whole_run", "Whole run", bench.plots.set_whole_run, "W", on=True)
         whole.setToolTip("Plot the whole run, or only the recent steps (W)")
         commands.separate("View")
         self._remembered("dark", "Dark theme", system_is_dark, "D")
         self._remembered("motion", "Animate moves", True, "M")
-        bench.stage.steered.connect(lambda: follow.setChecked(False))
         bench.foot_row.addWidget(widgets.tool_button(whole))
         bench.foot_row.setContentsMargins(0, 0, 8, 0)
 
@@ -41,10 +38,6 @@ class ViewMenu(QObject):
             self.changed.emit()
 
         self.commands.add_switch("View", name, text, switched, key, on=bool(self._settings.value(name, default, bool)))
-
-    def _fit(self) -> None:
-        for view in self.bench.stage.views:
-            view.fit()
 
     @property
     def look(self) -> Look:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -15,9 +14,13 @@ from gui.experiments.runner import Job, Runner
 from gui.experiments.tab import ExperimentTab
 from gui.plots.series import thinned
 from gui.plots.themed import SAMPLES, ThemedPlot
-from gui.stage.canvas import Canvas
-from gui.stage.painting import Viewport, draw_stage
-from gui.stage.scene import Scene
+from gui.stage.map.grid import Grid
+from gui.stage.map.steady_map import SteadyMap
+from gui.stage.marks import Box, Mark, Meaning
+from gui.stage.parts import pane
+from gui.stage.parts.scene import Scene
+from gui.stage.qt_painter import paint, style_of
+from gui.stage.sheet import LEFT, Label, Sheet
 from gui.theme.look import LANE_STYLES, Look, color
 from simulation import Ensemble, Lab, Scenario, exact
 from simulation.core.tree import with_subtrees
@@ -25,6 +28,8 @@ from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
 from simulation.experiments.ensemble import RUNS, Curve
+
+TITLE_HEIGHT = 22
 
 
 class Result(NamedTuple):
@@ -47,14 +52,23 @@ class _OccupancyView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), color(self.look.theme.paper))
             if self.snapshot:
-                viewport = Viewport()
-                canvas = Canvas(painter, self.look)
-                rect = QRectF(self.rect()).adjusted(0, 22, 0, 0)
-                viewport.follow(self.snapshot, rect, self.look.scale)
-                viewport.zoom.ease(math.inf)
-                draw_stage(canvas, Scene(self.snapshot, viewport.layout(self.snapshot, rect, self.look.scale)))
-                title = "Exact share of time at each node in the long run; the ring marks the largest"
-                canvas.text(10, 12, title, self.look.theme.ink, 11, 0, True)
+                paint(painter, self._marks(self.snapshot))
+
+    def _marks(self, snapshot: Snapshot) -> list[Mark]:
+        style = style_of(self.look)
+        sheet = Sheet(style, Box(10, 0, self.width(), TITLE_HEIGHT))
+        title = "Exact share of time at each node in the long run; the ring marks the largest"
+        sheet.write(
+            Label(Meaning.WORDS, sheet.elide(title, sheet.within.width, 11, True), style.theme.ink, bold=True),
+            10,
+            12,
+            LEFT,
+        )
+        box = Box(0, TITLE_HEIGHT, self.width(), self.height())
+        grid = Grid(box, snapshot.scenario.depth, has_rewards=False, wants_side=False)
+        steady_map = SteadyMap()
+        steady_map.follow(grid, [snapshot], (), math.inf)
+        return sheet.marks + pane.marks(style, Scene(snapshot, steady_map.layout(grid, snapshot)), {})
 
 
 def _solve(scenario: Scenario) -> Result:

@@ -1,28 +1,33 @@
-"""A frame as a picture on any painter: the stage, the plots, or both under a title."""
+"""A frame as a picture: the stage, the plots, or both under a title."""
 
 import copy
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
 from gui.plots.run_plot import RunPlot
 from gui.plots.series import KINDS
-from gui.stage import legend, panes
-from gui.stage.canvas import LEFT, RIGHT, Canvas
-from gui.stage.painting import Viewport, draw_stage, eased
-from gui.stage.scene import Scene
+from gui.stage.map.steady_map import SteadyMap
+from gui.stage.marks import Box, Mark, Meaning
+from gui.stage.parts.scene import Pointers
+from gui.stage.picture import Picture, pointed_nodes
+from gui.stage.qt_painter import paint, style_of
+from gui.stage.sheet import LEFT, RIGHT, Label, Sheet
 from gui.theme.look import Look, color
 from simulation import InputError, Scenario
 from simulation.core.errors import unknown
+from simulation.core.tree import Ids
 from simulation.debugger import narration
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.hiding import without_truth
 from simulation.debugger.snapshot import Frame
 
 TITLE_HEIGHT = 34
+CAPTION_LINE = 19
+MOST_CAPTION_LINES = 4
 PLOT_SHARE = 0.22
 
 
@@ -30,13 +35,19 @@ def parts_of(scenario: Scenario) -> tuple[str, ...]:
     return ("view", "tree", *scenario.problem.plots)
 
 
+@dataclass(frozen=True)
+class OnStage:
+    """What the window shows besides the run."""
+
+    map: SteadyMap = field(default_factory=SteadyMap)
+    pointers: Mapping[int, Pointers] = field(default_factory=dict)
+    caption: str = ""
+
+
 class Figure:
     """Close it when done, since its plots are widgets."""
 
-    def __init__(
-        self, scenario: Scenario, part: str, size: QSize, look: Look, viewports: Sequence[Viewport] = ()
-    ) -> None:
-        """With `viewports`, the trees keep the zoom and stretch that they have in the window."""
+    def __init__(self, scenario: Scenario, part: str, size: QSize, look: Look, on_stage: OnStage) -> None:
         if part not in parts_of(scenario):
             raise unknown("part", part, parts_of(scenario))
         if not (200 <= size.width() <= 8000 and 150 <= size.height() <= 8000):
@@ -47,12 +58,13 @@ class Figure:
         self.density = 1
         """Pixels for each unit of `size`, in a PNG."""
         self.hides_truth = False
-        self._follows = not viewports
-        self._viewports = [Viewport(copy.deepcopy(each.zoom)) for each in viewports] or [
-            Viewport() for _ in scenario.entrants
-        ]
+        self._map = copy.deepcopy(on_stage.map)
+        self._pointers = on_stage.pointers
+        self._wanted: list[Ids] = []
         self._has_title = part == "view"
         self._has_stage = part in ("view", "tree")
+        self._sheet_style = style_of(look)._replace(scale=min(look.scale, size.height() / 150))
+        self._caption = self._wrapped(on_stage.caption) if self._has_stage else []
         kinds = {"view": scenario.problem.plots, "tree": ()}.get(part, (part,))
         plot_share = PLOT_SHARE if self._has_stage else 1
         self._plot_height = round(size.height() * plot_share) if kinds else 0
@@ -72,57 +84,83 @@ class Figure:
 
     def take(self, frame_maker: FrameMaker, seconds: float = math.inf) -> Frame:
         """The session's present frame, with the nodes that this figure shows after `seconds` more of following."""
-        frame = self._as_shown(frame_maker.take())
-        for viewport, lane, (rect, scale) in zip(self._viewports, frame.lanes, self._panes(frame), strict=False):
-            if self._follows:
-                viewport.follow(lane, rect, scale)
-                viewport.zoom.ease(seconds)
-        return frame_maker.take([scene.layout.ids for scene in self._scenes(frame, 1)])
+        frame = frame_maker.take(self._wanted)
+        if not self._has_stage:
+            return frame
+        # Whether a close-up is worth keeping is known only once its nodes have been read.
+        for passed in (seconds, seconds if seconds == math.inf else 0):
+            scenes = self._followed(frame, passed).scenes()
+            self._wanted = [scene.layout.ids for scene in scenes]
+            if all(scene.is_read for scene in scenes):
+                break
+            frame = frame_maker.take(self._wanted)
+        return frame
 
     def _as_shown(self, frame: Frame) -> Frame:
         return without_truth(frame) if self.hides_truth else frame
 
-    def _stage_and_legend(self, frame: Frame) -> tuple[QRectF, QRectF]:
-        width = self.size.width()
-        bottom = self.size.height() - self._plot_height
-        top = TITLE_HEIGHT * self.look.scale if self._has_title else 0
-        height = legend.height(legend.entries(frame), width, self.look.scale)
-        return QRectF(0, top, width, bottom - top - height), QRectF(0, bottom - height, width, height)
+    def _followed(self, frame: Frame, seconds: float) -> Picture:
+        scale = self._sheet_style.scale
+        top = TITLE_HEIGHT * scale if self._has_title else 0
+        box = Box(0, top, self.size.width(), self._caption_box().top)
+        picture = Picture(self._as_shown(frame), self._map, box, style_of(self.look))
+        picture.follow(seconds, pointed_nodes(self._pointers, frame))
+        return picture
 
-    def _panes(self, frame: Frame) -> list[tuple[QRectF, float]]:
-        rects = panes.pane_rects(self._stage_and_legend(frame)[0], len(frame.lanes)) if self._has_stage else []
-        scales = [panes.pane_scale(rect, self.look.scale) for rect in rects]
-        return [(panes.below_header(rect, frame, scale), scale) for rect, scale in zip(rects, scales, strict=True)]
-
-    def _scenes(self, frame: Frame, progress: float) -> list[Scene]:
-        parts = zip(self._viewports, frame.lanes, self._panes(frame), strict=False)
-        return [Scene(lane, viewport.layout(lane, *pane), eased(progress)) for viewport, lane, pane in parts]
+    def marks(self, frame: Frame, progress: float = 1.0) -> list[Mark]:
+        """Of all but the plots."""
+        if not self._has_stage:
+            return []
+        picture = self._followed(frame, 0)
+        scenes = picture.scenes([progress] * len(frame.lanes), self._pointers)
+        return self._title(picture.frame) + picture.marks(scenes) + self._caption_marks()
 
     def paint(self, painter: QPainter, frame: Frame, progress: float = 1.0) -> None:
-        frame = self._as_shown(frame)
+        self.paint_plots(painter, frame)
+        paint(painter, self.marks(frame, progress))
+
+    def paint_plots(self, painter: QPainter, frame: Frame) -> None:
+        """And the paper."""
         painter.fillRect(0, 0, self.size.width(), self.size.height(), color(self.look.theme.paper))
-        if self._has_title:
-            self._paint_title(Canvas(painter, self.look), frame)
-        if self._has_stage:
-            stage, key = self._stage_and_legend(frame)
-            for index, scene in enumerate(self._scenes(frame, progress)):
-                canvas = Canvas(painter, replace(self.look, scale=scene.layout.scale))
-                draw_stage(canvas, scene)
-                if frame.scenario.is_race:
-                    panes.draw_header(canvas, frame, index, panes.pane_rects(stage, len(frame.lanes))[index])
-            legend.draw(Canvas(painter, self.look), legend.entries(frame), key)
         for index, plot in enumerate(self.plots):
-            plot.show_frame(frame)
+            plot.show_frame(self._as_shown(frame))
             plot.paint_onto(
                 painter, QRectF(index * plot.width(), self.size.height() - plot.height(), plot.width(), plot.height())
             )
 
-    def _paint_title(self, canvas: Canvas, frame: Frame) -> None:
-        scale = canvas.scale
+    def _title(self, frame: Frame) -> list[Mark]:
+        if not self._has_title:
+            return []
+        scale = self._sheet_style.scale
+        sheet = Sheet(self._sheet_style, Box(12 * scale, 0, self.size.width() - 12 * scale, TITLE_HEIGHT * scale))
+        within = sheet.within
         scenario = frame.scenario
-        y = TITLE_HEIGHT * canvas.scale / 2
         verdict = "" if scenario.is_race else narration.verdict(frame.lane)
-        where = "  ·  ".join(filter(None, (verdict, f"{frame.unit} {frame.now:,}", f"seed {scenario.seed}")))
-        room = self.size.width() - canvas.width_of(where, 12) - 40 * scale
-        canvas.text(12 * scale, y, canvas.elide(scenario.heading, room, 15, True), canvas.theme.ink, 15, LEFT, True)
-        canvas.text(self.size.width() - 12 * scale, y, where, canvas.theme.muted, 12, RIGHT)
+        where = " · ".join(filter(None, (f"{frame.unit} {frame.now:,}", f"seed {scenario.seed}", verdict)))
+        where = sheet.elide(where, 0.7 * within.width, 12)
+        heading = sheet.elide(scenario.heading, within.width - sheet.width_of(where, 12) - 16 * scale, 15, True)
+        sheet.write(Label(Meaning.WORDS, heading, sheet.theme.ink, 15, True), within.left, within.centre[1], LEFT)
+        sheet.write(Label(Meaning.WORDS, where, sheet.theme.muted, 12), within.right, within.centre[1], RIGHT)
+        return sheet.marks
+
+    def _wrapped(self, caption: str) -> list[str]:
+        scale = self._sheet_style.scale
+        most = min(MOST_CAPTION_LINES, int(self.size.height() / 5 / (CAPTION_LINE * scale)))
+        sheet = Sheet(self._sheet_style, Box(0, 0, self.size.width(), 0))
+        return sheet.wrap(caption, self.size.width() - 24 * scale, 13, max(most, 1))
+
+    def _caption_box(self) -> Box:
+        bottom = self.size.height() - self._plot_height
+        height = (CAPTION_LINE * len(self._caption) + 8) * self._sheet_style.scale if self._caption else 0
+        return Box(0, bottom - height, self.size.width(), bottom)
+
+    def _caption_marks(self) -> list[Mark]:
+        if not self._caption:
+            return []
+        scale = self._sheet_style.scale
+        sheet = Sheet(self._sheet_style, self._caption_box())
+        sheet.boxes(Meaning.WORDS, [sheet.within], sheet.theme.panel)
+        for at, line in enumerate(self._caption):
+            y = sheet.within.top + (4 + CAPTION_LINE * (at + 0.5)) * scale
+            sheet.write(Label(Meaning.WORDS, line, sheet.theme.ink, 13), 12 * scale, y, LEFT)
+        return sheet.marks

@@ -1,16 +1,14 @@
 """An export, as the window and the command line both ask for it."""
 
 import re
-from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from PySide6.QtCore import QSize
 
 from gui.export import films, stills
-from gui.export.figure import Figure
-from gui.stage.painting import Viewport
+from gui.export.figure import Figure, OnStage
 from gui.theme.look import Look
 from simulation import InputError
 from simulation.core.errors import unknown
@@ -40,7 +38,7 @@ class ExportJob:
     start: int = 0
     speed: float | None = None
     density: int = 1
-    viewports: Sequence[Viewport] = ()
+    on_stage: OnStage = field(default_factory=OnStage)
     whole_run: bool = True
     hides_truth: bool = False
     """In the picture. The scenario that goes with it stays whole."""
@@ -62,8 +60,8 @@ class ExportJob:
             return (yield from self._film(end))
         return (yield from self._still())
 
-    def figure(self, viewports: Sequence[Viewport] = ()) -> closing[Figure]:
-        figure = Figure(self.recording.scenario, self.part, self.size, self.look, viewports)
+    def figure(self) -> closing[Figure]:
+        figure = Figure(self.recording.scenario, self.part, self.size, self.look, self.on_stage)
         figure.density = self.density
         figure.hides_truth = self.hides_truth
         for plot in figure.plots:
@@ -71,14 +69,15 @@ class ExportJob:
         return closing(figure)
 
     def _film(self, end: int) -> Work[str]:
-        with self.figure() as figure:
+        # A callout and a caption are about one moment.
+        with replace(self, on_stage=OnStage(self.on_stage.map)).figure() as figure:
             frames = films.frame_count(figure, self.path, end - self.start, self.speed or self.recording.scenario.speed)
             session, warning = yield from self.recording.session_at(self.start)
             yield from films.write_film(figure, session, self.path, end, frames)
         return warning
 
     def _still(self) -> Work[str]:
-        with self.figure(self.viewports) as figure:
+        with self.figure() as figure:
             session, warning = yield from self.recording.session_at(self.step)
             stills.write_still(figure, figure.take(FrameMaker(session)), self.path)
         return warning

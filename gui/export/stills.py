@@ -4,10 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gui.export.figure import Figure
+from gui.stage.svg_painter import as_svg_group
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 from simulation.files.csv_out import shortened
@@ -43,14 +44,17 @@ def _png(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:
 
 def _svg(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    svg.setOutputDevice(out)
+    plots = QBuffer()
+    svg.setOutputDevice(plots)
     svg.setResolution(DOTS_PER_INCH)
     svg.setSize(figure.size)
     svg.setViewBox(QRect(0, 0, figure.size.width(), figure.size.height()))
     svg.setTitle(_title(frame))
     svg.setDescription(source)
     with QPainter(svg) as painter:
-        figure.paint(painter, frame)
+        figure.paint_plots(painter, frame)
+    start, end, _ = bytes(plots.data().data()).rpartition(b"</svg>")
+    out.write(start + as_svg_group(figure.marks(frame), QFontInfo(figure.look.font()).family()).encode() + end)
 
 
 def _pdf(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:

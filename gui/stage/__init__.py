@@ -1,1 +1,1 @@
-"""The tree and what lies under it. Painting works on any QPainter, so the window and exports share it."""
+"""The picture of the tree. A frame becomes plain marks, which a painter then draws."""

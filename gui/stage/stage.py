@@ -1,111 +1,187 @@
-"""The trees side by side, over their legend."""
+"""The stage under the user's hands: hover, selection, zoom, and dragging the truth."""
 
-import numpy as np
-from PySide6.QtCore import QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+import math
+from typing import NamedTuple
 
-from gui import widgets
-from gui.stage import legend
-from gui.stage.canvas import Canvas
-from gui.stage.tree_view import TreeView
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
+
+from gui.stage.facts import node_facts, node_title
+from gui.stage.map.layout import Panel
+from gui.stage.marks import Box, Mark, Point
+from gui.stage.parts import pointers, rewards, rulers
+from gui.stage.qt_painter import style_of
+from gui.stage.view import StageView
 from gui.state.view_state import ViewState
-from gui.theme.look import Look, color
-from simulation.core.tree import Ids
+from simulation.core.tree import ROOT, contains, level, position
 from simulation.debugger.snapshot import Frame
-from simulation.scenario import MAX_LEARNERS
+
+WHEEL_NOTCH = 120
 
 
-class Stage(QWidget):
-    wants_changed = Signal()
+class _Handle(NamedTuple):
+    """The target, or an action's true reward."""
+
+    lane: int
+    panel: Panel
+    leaf: int = 0
+
+
+def _point(position: QPointF) -> Point:
+    return position.x(), position.y()
+
+
+class Stage(StageView):
     clicked = Signal(int, int)
+    """A lane, and a node or 0."""
     menu_asked = Signal(int, int, QPoint)
-    steered = Signal()
     dragged = Signal(str, float, int, bool)
+    """What, its new value, its index, and whether the drag had already begun."""
 
     def __init__(self, state: ViewState) -> None:
-        super().__init__()
-        self._state = state
-        self.look = Look()
-        self.frame: Frame | None = None
-        self.notice = ""
-        self.views = [TreeView(index, state) for index in range(MAX_LEARNERS)]
-        self._legend: list[tuple[legend.Swatch, str]] = []
-        self._layout = widgets.row(*self.views, spacing=0)
-        self.setLayout(self._layout)
-        self.setMinimumSize(360, 220)
+        super().__init__(state)
+        self._pointer: Point | None = None
+        self._press: Point | None = None
+        self._handle: _Handle | None = None
+        self._has_moved = False
+        self._wheel = 0
+        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("Stage")
-        for view in self.views:
-            view.hide()
-            view.laid_out.connect(self._laid_out, Qt.ConnectionType.QueuedConnection)
-            view.clicked.connect(lambda node, index=view.index: self.clicked.emit(index, node))
-            view.menu_asked.connect(lambda node, at, index=view.index: self.menu_asked.emit(index, node, at))
-            view.steered.connect(self.steered)
-            view.dragged.connect(self.dragged)
-
-    @property
-    def view(self) -> TreeView:
-        """The one in focus."""
-        return self.views[self._state.focus]
-
-    def wanted(self) -> tuple[Ids, ...]:
-        return tuple(view.scene.layout.ids if view.scene else np.zeros(0, np.int64) for view in self.views)
 
     def clear(self) -> None:
-        self.frame = None
-        for view in self.views:
-            view.reset()
+        super().clear()
+        self._handle = None
+        self.is_held = False
 
-    def set_notice(self, text: str) -> None:
-        """Shown in place of the trees while there is no frame."""
-        self.notice = text
-        if text and not self.frame:
-            for view in self.views:
-                view.hide()
+    def _marks(self, frame: Frame, box: Box) -> list[Mark]:
+        marks = super()._marks(frame, box)
+        if self._pointer and not self._press and (node := self._node_at(self._pointer)):
+            snapshot = frame.lanes[self._lane_at(self._pointer)]
+            facts = [f"{name}: {value}" for name, value in node_facts(snapshot, node).items()]
+            marks += pointers.card(style_of(self.look), self._pointer, [node_title(snapshot, node), *facts], box)
+        return marks
+
+    def place(self, node: int) -> QPoint:
+        """In the pane that has the focus."""
+        return QPointF(*self.scene.layout.place(node)).toPoint() if self.scene else QPoint()
+
+    def _lane_at(self, point: Point) -> int:
+        return sum(scene.layout.grid.box.left <= point[0] for scene in self.scenes[1:])
+
+    def _node_at(self, point: Point) -> int:
+        if not self.scenes:
+            return 0
+        scene = self.scenes[self._lane_at(point)]
+        layout = scene.layout
+        if node := layout.node_near(point, scene.is_drawn):
+            return node
+        panel = layout.panel_at(point)
+        if not panel:
+            return 0
+        is_under = point[1] > layout.grid.ys[panel.last_level] and (layout.grid.has_rewards or point[1] < panel.ruler)
+        return panel.end_at(point[0]) if is_under or not scene.is_tree else 0
+
+    def _handle_at(self, point: Point) -> _Handle | None:
+        if not self.scenes:
+            return None
+        lane = self._lane_at(point)
+        scene = self.scenes[lane]
+        if scene.layout.grid.has_rewards:
+            leaf = rewards.handle_at(scene, point)
+            return _Handle(lane, scene.layout.panel_holding(leaf), leaf) if leaf else None
+        panel = rulers.target_at(scene, point)
+        return _Handle(lane, panel) if panel else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._press = _point(event.position())
+            self._has_moved = False
+            self._handle = self._handle_at(self._press)
+            self.is_held = bool(self._handle and (self._handle.panel.tier or self._handle.leaf))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = point = _point(event.position())
+        if not self._press:
+            if handle := self._handle_at(point):
+                self.setCursor(Qt.CursorShape.SizeVerCursor if handle.leaf else Qt.CursorShape.SizeHorCursor)
+            else:
+                self.unsetCursor()
+            self.update()
+        elif self._handle and (self._has_moved or math.dist(point, self._press) > 4):
+            self._drag(self._handle, point)
+            self._has_moved = True
+
+    def _drag(self, handle: _Handle, point: Point) -> None:
+        panel = handle.panel
+        if handle.leaf:
+            reward = rewards.reward_at(self.scenes[handle.lane], panel, point[1])
+            self.dragged.emit("rewards", round(reward, 2), position(handle.leaf) - 1, self._has_moved)
+            return
+        # No more digits than a pixel can tell apart.
+        digits = max(math.ceil(-math.log10((panel.high - panel.low) / panel.box.width)), 3)
+        target = min(round(panel.point_at(point[0]), digits), round(panel.high - 10**-digits, digits))
+        self.dragged.emit("target", target, 0, self._has_moved)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_click = self._press is not None and not self._has_moved
+        self._press = None
+        self._handle = None
+        self.is_held = False
+        self.update()
+        if was_click and self.scenes:
+            point = _point(event.position())
+            self.clicked.emit(self._lane_at(point), self._node_at(point))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
         self.update()
 
-    def set_look(self, look: Look) -> None:
-        self.look = look
-        for view in self.views:
-            view.look = look
-        self._fit_legend()
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        point = _point(QPointF(event.pos()))
+        if node := self._node_at(point):
+            self.menu_asked.emit(self._lane_at(point), node, event.globalPos())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._wheel += event.angleDelta().y()  # a touchpad sends a notch in many small parts
+        if abs(self._wheel) < WHEEL_NOTCH or not self.scenes:
+            return
+        point = _point(event.position())
+        layout = self.scenes[self._lane_at(point)].layout
+        if self._wheel < 0:
+            self.map.zoom_out()
+        elif panel := layout.panel_at(point):
+            leaves = 1 << layout.depth
+            self.map.zoom_in(layout, leaves + min(int(panel.point_at(point[0]) * leaves), leaves - 1))
+        self._wheel = 0
         self.update()
 
-    def set_follow(self, follows: bool) -> None:
-        for view in self.views:
-            view.follows = follows
-        self.update()
-
-    def show_frame(self, frame: Frame, step_seconds: float) -> None:
-        old = self.frame
-        self.frame = frame
-        for view in self.views[: len(frame.lanes)]:
-            view.show_frame(frame, step_seconds)
-        if not old or old.has_truth != frame.has_truth:
-            for view in self.views:
-                view.setVisible(view.index < len(frame.lanes))
-            self._fit_legend()
+    def zoom_in(self) -> None:
+        """On the selected node, or else on the learner."""
+        if scene := self.scene:
+            node = self._state.selection or scene.snapshot.node or ROOT
+            if contains(node, self.map.pinned):
+                node = self.map.pinned
+            self.map.zoom_in(scene.layout, node << max(scene.layout.depth - level(node), 0))
             self.update()
 
-    def _laid_out(self) -> None:
-        scenes = [view.scene for view in self.views if view.scene]
-        if not all(scene.snapshot.rows(scene.layout.ids)[1].all() for scene in scenes):
-            self.wants_changed.emit()
+    def zoom_out(self) -> None:
+        self.map.zoom_out()
+        self.update()
 
-    def _fit_legend(self) -> None:
-        self._legend = legend.entries(self.frame) if self.frame else []
-        self._layout.setContentsMargins(0, 0, 0, round(legend.height(self._legend, self.width(), self.look.scale)))
+    def fit(self) -> None:
+        self.map.fit()
+        self.update()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_legend()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), color(self.look.theme.paper))
-            canvas = Canvas(painter, self.look)
-            if self.frame:
-                top = self.height() - self._layout.contentsMargins().bottom()
-                legend.draw(canvas, self._legend, QRectF(0, top, self.width(), self.height() - top))
-            else:
-                canvas.text(self.width() / 2, self.height() / 2, self.notice, self.look.theme.muted, 15)
+    def neighbour(self, across: int, down: int) -> int:
+        """Where an arrow key takes the selection. Going down keeps to the learner's branch, if it is on it."""
+        scene = self.scene
+        if not scene:
+            return 0
+        node = self._state.selection
+        if not node:
+            return scene.snapshot.node or (ROOT if scene.is_tree else 1 << scene.layout.depth)
+        if down < 0:
+            return max(node >> 1, ROOT) if scene.is_tree else node
+        if down > 0:
+            return node if level(node) == scene.layout.depth else 2 * node + (2 * node + 1 in scene.branch)
+        return node + across if node + across > 0 and level(node + across) == level(node) else node

@@ -55,7 +55,7 @@ class ViewState(QObject):
         self.selection = 0
         """A node of that lane, or 0."""
         self.follows_selection = False
-        """Whether the tree is stretched around that node rather than around the learner."""
+        """Whether close-ups open to show that node."""
         self.speed = 1.0
         self.modes: Modes = frozenset()
         self.hides_truth = False

@@ -84,6 +84,9 @@ class Banner(QFrame):
         self._messages[source] = message
         self._show_topmost()
 
+    def words_of(self, source: Source) -> str:
+        return self._messages[source].text if source in self._messages else ""
+
     def clear(self, source: Source) -> None:
         if self._messages.pop(source, None):
             self._show_topmost()

@@ -1,14 +1,15 @@
 """The cost of one frame of the tree."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsScene
 
 from gui.app.application import application
-from gui.stage.canvas import Canvas
-from gui.stage.painting import Viewport, draw_stage
-from gui.stage.scene import Scene
+from gui.stage.map.steady_map import SteadyMap
+from gui.stage.marks import Box
+from gui.stage.picture import Picture
+from gui.stage.qt_painter import paint, style_of
 from gui.theme.look import Look
 from simulation.core.tree import levels, points_in
 from simulation.core.work import finish
@@ -23,22 +24,23 @@ class OurTree:
     def __init__(self, scenario, start=2000):
         self.session = Session(scenario)
         finish(self.session.seek(start, settle=True))
-        self.frame_maker, self.viewport, self.wanted = FrameMaker(self.session), Viewport(), ()
+        self.frame_maker = FrameMaker(self.session)
+        self.map = SteadyMap()
+        self.wanted = ()
         self.image = QImage(SIZE, QImage.Format.Format_RGB32)
         self.snap()
 
     def snap(self):
-        self.lane = self.frame_maker.take(self.wanted).lane
+        self.frame = self.frame_maker.take(self.wanted)
 
     def draw(self):
-        rect = QRectF(self.image.rect())
-        self.viewport.follow(self.lane, rect, 1)
-        self.viewport.zoom.ease(1 / 60)
-        layout = self.viewport.layout(self.lane, rect, 1)
-        self.wanted = (layout.ids,)
+        picture = Picture(self.frame, self.map, Box(0, 0, SIZE.width(), SIZE.height()), style_of(Look()))
+        picture.follow(1 / 60)
+        scenes = picture.scenes()
+        self.wanted = [scene.layout.ids for scene in scenes]
         self.image.fill(0xFFFFFF)
         with QPainter(self.image) as painter:
-            draw_stage(Canvas(painter, Look()), Scene(self.lane, layout))
+            paint(painter, picture.marks(scenes))
 
     def frames(self, count):
         """Seconds for the snapshot and for the drawing, a row for each frame."""

@@ -43,7 +43,7 @@ def start():
                 stderr=subprocess.DEVNULL,
             )
 
-    drawn = UNTIL.format(module="gui.stage.tree_view", kind="TreeView", method="paintEvent")
+    drawn = UNTIL.format(module="gui.stage.view", kind="StageView", method="paintEvent")
     ready = UNTIL.format(module="gui.thread.worker", kind="Worker", method="_tick")
     libraries = "import PySide6.QtWidgets, pyqtgraph, numba, os; os._exit(0)"
     imports, *warm = best_of(5, lambda: python(libraries), lambda: python(drawn), lambda: python(ready))

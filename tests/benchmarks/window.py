@@ -53,11 +53,11 @@ def play(window, speed, seconds=3):
     window.state.set_speed(speed)
     window.simulator.play(1)
     wait(1)
-    window.bench.stage.view.installEventFilter(counter)
+    window.bench.stage.installEventFilter(counter)
     start, began = window.simulator.frame.now, time.perf_counter()
     wait(seconds)
     elapsed = time.perf_counter() - began
-    window.bench.stage.view.removeEventFilter(counter)
+    window.bench.stage.removeEventFilter(counter)
     return (window.simulator.frame.now - start) / elapsed, counter.count / elapsed
 
 

@@ -45,7 +45,11 @@ class Driver:
 
     @property
     def view(self):
-        return self.bench.stage.view
+        return self.bench.stage
+
+    @property
+    def pointers(self):
+        return self.view.pointers()[self.window.state.focus]
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=15_000)
@@ -83,7 +87,7 @@ class Driver:
         self.settle()
 
     def click_node(self, node):
-        self.click(self.view, self.view.scene.layout.place(node).toPoint())
+        self.click(self.view, self.view.place(node))
 
     def drag(self, widget, start, end):
         QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)

@@ -61,7 +61,7 @@ class Monkey:
 
     def point(self):
         bench = self.window.bench
-        widget = self.random.choice([bench.stage.view] * 3 + [bench.timeline, bench.plots.plots[0]])
+        widget = self.random.choice([bench.stage] * 3 + [bench.timeline, bench.plots.plots[0]])
         start, end = (
             QPoint(self.random.randrange(widget.width()), self.random.randrange(widget.height())) for _ in "ab"
         )

@@ -60,7 +60,7 @@ def test_the_walkers_branch_is_readable_nodes_at_any_depth(ui, depth):
     ui.open(on_line("hssl-jumps", p=1, depth=depth), 40)
     scene = ui.view.scene
     assert len(scene.branch) == depth + 1 and len(scene.layout.ids) < 400
-    assert all(scene.layout.radius(node) >= 5 and scene.layout.radius(node ^ 1) >= 5 for node in scene.branch[1:])
+    assert all(scene.radius(node) >= 2 and scene.radius(node ^ 1) >= 2 for node in scene.branch[1:])
 
 
 @pytest.mark.parametrize("name", LEARNERS)
@@ -81,7 +81,7 @@ def test_a_million_actions_make_a_small_snapshot(ui):
 
 def test_hover_values_stay_live(ui):
     ui.open("hdpa-8", 10)
-    point = ui.view.scene.layout.place(2).toPoint()
+    point = ui.view.place(2)
     bare = pixels_of(ui.view.grab().toImage())
     QTest.mouseMove(ui.view, point)
     card = (slice(point.y() + 20, point.y() + 90), slice(point.x() + 20, point.x() + 220))
@@ -94,13 +94,14 @@ def test_hover_values_stay_live(ui):
 
 def test_zoom_shows_finer_nodes_and_fit_undoes_it(ui):
     ui.open(on_actions("hdpa", {"rewards": "random", "actions": 1000}))
-    coarse = ui.view.scene.layout.ids.max()
-    ui.press(*"ZZZZZZZ")
-    ui.settle()
-    assert ui.view.scene.layout.ids.max() >= 1024 > coarse
+    coarse = set(ui.view.scene.layout.row_of)
+    for _ in range(3):
+        ui.press("Z")
+    ui.wait(lambda: ui.view.scene.is_read)
+    assert 1024 not in coarse and 1024 in ui.view.scene.layout.row_of
     assert ui.view.scene.reading("value").min() > 0
     ui.press("Ctrl+0")
-    assert ui.view.scene.layout.ids.max() == coarse
+    assert set(ui.view.scene.layout.row_of) == coarse
 
 
 @pytest.mark.parametrize(("field", "typed"), [("p", "1.2"), ("p", "nan"), ("target", "x"), ("depth", "40")])

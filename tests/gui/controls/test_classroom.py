@@ -51,15 +51,15 @@ def test_a_lesson_plays_to_its_event_points_at_it_and_turns_pages(ui):
     assert (ui.banner.text.text(), ui.frame.now) == (lesson.pages[2].text, 5)
     ui.window.state.set_speed(1000)
     ui.wait(lambda: ui.banner.text.text() == lesson.pages[2].then)
-    assert (ui.frame.now, ui.view.callout) == (44, (13, "the best action"))
+    assert (ui.frame.now, ui.pointers.callout) == (44, (13, "the best action"))
     ui.press("PgUp")
-    assert ui.banner.title.text().endswith("(2 of 4)") and ui.view.callout is None
+    assert ui.banner.title.text().endswith("(2 of 4)") and ui.pointers.callout is None
 
 
 def test_predict_keeps_a_score(ui):
     ui.open(on_line("hssl", p=1, target=0.9, depth=3))
     ui.press("Q")
-    assert set(ui.view.choices) == {1, 2, 3} and "go right" not in ui.bench.side.this_step.text()
+    assert set(ui.pointers.choices) == {1, 2, 3} and "go right" not in ui.bench.side.this_step.text()
     ui.click_node(3)
     assert ui.banner.title.text() == "Right. Score: 1 of 1." and "RRL" in ui.banner.text.text()
     ui.press("Return")
@@ -71,7 +71,7 @@ def test_predict_withdraws_a_question_that_the_user_has_moved_past(ui):
     ui.open("hdpa-8", 5)
     ui.window.commands["predict"].trigger()
     ui.press("Home")
-    assert ui.view.choices == () and ui.banner.title.text() == "Predict"
+    assert ui.pointers.choices == () and ui.banner.title.text() == "Predict"
 
 
 def test_presenting_leaves_tree_caption_and_one_plot(ui):

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QMessageBox
 
-from gui.stage import action_strip, line_strip
+from gui.stage.parts import rewards
 from simulation.debugger.breakpoints import Breakpoint
 from tests.helpers import on_line
 
@@ -62,14 +62,14 @@ def test_a_long_search_shows_progress_and_can_be_cancelled(ui):
 def test_the_keyboard_selects_nodes(ui):
     ui.open("hdpa-8")
     ui.press("Ctrl+Down", "Ctrl+Down", "Ctrl+Right", "Ctrl+Down")
-    assert ui.view.selected == 6 and "A{2,3}" in ui.bench.side.inspector.facts.text()
+    assert ui.pointers.selected == 6 and "A{2,3}" in ui.bench.side.inspector.facts.text()
     assert ui.frame.lane.node_history is not None
 
 
 def test_dragging_the_target_is_one_change_that_can_be_undone(ui):
     ui.open("hssl-small", 8)
-    layout = ui.view.scene.layout
-    y = round(line_strip.axis_y(layout)) + 6
+    layout = ui.view.scene.layout.panels[0]
+    y = round(layout.ruler) + 6
     ui.drag(ui.view, QPoint(round(layout.x_of(0.7)), y), QPoint(round(layout.x_of(0.2)), y))
     assert ui.frame.lane.truth.target == pytest.approx(0.2, abs=0.005) and len(ui.frame.interventions) == 1
     ui.press("Ctrl+Z")
@@ -79,8 +79,8 @@ def test_dragging_the_target_is_one_change_that_can_be_undone(ui):
 def test_rewards_and_the_rate_change_while_it_plays(ui):
     ui.open("hdpa-8")
     ui.press("Space")
-    layout = ui.view.scene.layout
-    (zero, one), x = action_strip.bar_range(layout), round(layout.place(8).x())
+    zero, one = rewards.bar_range(ui.view.scene, ui.view.scene.layout.panels[0])
+    x = ui.view.place(8).x()
     ui.drag(ui.view, QPoint(x, round(zero + 0.25 * (one - zero))), QPoint(x, round(one) - 5))
     ui.type_into(ui.bench.side.what_if.form.fields["delta"], "0.001")
     ui.settle()

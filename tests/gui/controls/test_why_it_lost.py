@@ -15,7 +15,7 @@ ACTION_8 = 23
 
 
 def choose_from_the_menu(ui, node, text):
-    ui.view.menu_asked.emit(node, QPoint())
+    ui.view.menu_asked.emit(0, node, QPoint())
     menu = next(menu for menu in ui.bench.findChildren(QMenu) if menu.isVisible())
     next(action for action in menu.actions() if action.text() == text).trigger()
     menu.close()

@@ -28,17 +28,17 @@ def arrive_in_a_lesson(ui):
 
 def test_predict_inside_a_lesson_leaves_the_page_and_its_callout(ui):
     page = arrive_in_a_lesson(ui)
-    callout = ui.view.callout
+    callout = ui.pointers.callout
     ui.press("Q")
-    assert ui.banner.title.text().startswith("Which path") and ui.view.callout is None
-    ui.click_node(ui.view.choices[0])
-    guessed = ui.view.callout
+    assert ui.banner.title.text().startswith("Which path") and ui.pointers.callout is None
+    ui.click_node(ui.pointers.choices[0])
+    guessed = ui.pointers.callout
     assert "Score" in ui.banner.title.text() and guessed not in (None, callout)
     ui.window.transport.seek(ui.frame.goal)
     ui.settle()
-    assert ui.banner.title.text() == "Predict" and ui.view.callout is None
+    assert ui.banner.title.text() == "Predict" and ui.pointers.callout is None
     ui.press("Q")
-    assert (ui.banner.text.text(), ui.view.callout) == (page.then, callout)
+    assert (ui.banner.text.text(), ui.pointers.callout) == (page.then, callout)
 
 
 def test_a_refusal_ends_the_mode_and_its_complaint_stays(ui):
@@ -61,11 +61,11 @@ def test_a_question_comes_back_from_under_a_notice(ui):
 def test_hiding_the_truth_rewords_the_question(ui):
     ui.open(on_line("hssl", p=1, depth=3))
     ui.press("Q")
-    choices = ui.view.choices
+    choices = ui.pointers.choices
     assert "That is true." in ui.banner.text.text()
     ui.press("T")
     assert "oracle says" in ui.banner.text.text() and "true" not in ui.banner.text.text()
-    assert ui.view.choices == choices
+    assert ui.pointers.choices == choices
 
 
 @pytest.mark.parametrize("command", [*SWITCHES.values(), "play"])
@@ -103,6 +103,6 @@ def test_after_any_switches_the_window_shows_the_state_and_the_lesson_is_still_t
         assert all(window.commands[each].isChecked() == state.is_in(mode) for mode, each in SWITCHES.items())
         is_asking = state.is_in(Mode.PREDICT) or state.is_in(Mode.ANSWERING)
         assert ui.banner.title.text().startswith(page.title) != is_asking
-        assert state.is_in(Mode.PREDICT) or not ui.view.choices
+        assert state.is_in(Mode.PREDICT) or not ui.pointers.choices
         assert ui.bench.caption.isVisible() == state.is_in(Mode.PRESENTING)
         assert ui.view.frame.has_truth != state.hides_truth

@@ -1,0 +1,1 @@
+"""Each part of the picture, as marks. No Qt."""

@@ -1,0 +1,56 @@
+"""One learner's picture: its shapes from the back to the front, then its labels from the most important down."""
+
+from collections.abc import Callable, Mapping
+
+from gui.stage.marks import Mark
+from gui.stage.parts import answers, bars, chain, pointers, pursuit, rewards, rulers, skeleton, walker
+from gui.stage.parts.scene import Scene
+from gui.stage.sheet import Sheet, Style
+
+Part = Callable[[Sheet, Scene], None]
+LARGEST_TYPE = 1.35
+"""In units of the grid. Beyond that, labels would have no room."""
+
+_BODIES: dict[str, tuple[Part, ...]] = {
+    "tree": (skeleton.draw_closed, skeleton.draw_edges),
+    "line": (bars.draw,),
+    "vector": (bars.draw,),
+    "chain": (chain.draw,),
+}
+_NUMBERS: dict[str, tuple[Part, ...]] = {
+    "tree": (skeleton.write_values, skeleton.write_totals, skeleton.write_levels),
+    "line": (bars.write,),
+    "vector": (bars.write,),
+    "chain": (chain.write,),
+}
+
+
+def _on_the_line(scene: Scene) -> tuple[list[Part], list[Part]]:
+    shape = scene.snapshot.scenario.learner.shape
+    ground = [rulers.draw_under, *_BODIES[shape], answers.draw_ruled_out, rulers.draw_scales, walker.draw_trail]
+    signs = [answers.draw, rulers.draw_target, walker.draw_walker, pointers.draw]
+    labels = [rulers.write_target, pointers.write_callout, *_NUMBERS[shape], answers.write, walker.write]
+    return ground, [*signs, *labels, rulers.write_scales]
+
+
+def _among_actions(scene: Scene) -> tuple[list[Part], list[Part]]:
+    shape = scene.snapshot.scenario.learner.shape
+    ground = [rewards.draw, *_BODIES[shape]]
+    labels = [pointers.write_callout, *_NUMBERS[shape], rewards.write]
+    if scene.is_tree:
+        ground = [pursuit.draw_pursued_path, *ground, pursuit.draw_sampled_path]
+        labels += [pursuit.write_side, pursuit.write_numbers]
+    return ground, [pursuit.draw_rings, pointers.draw, *labels]
+
+
+def marks(style: Style, scene: Scene, opacities: Mapping[int, float]) -> list[Mark]:
+    """`opacities` are those of the close-ups, by root."""
+    grid = scene.layout.grid
+    sheet = Sheet(style._replace(scale=round(min(style.scale, LARGEST_TYPE * grid.unit), 2)), grid.box)
+    under, over = _among_actions(scene) if scene.snapshot.scenario.problem.count else _on_the_line(scene)
+    for part in (skeleton.draw_close_ups, *under, skeleton.draw_nodes):
+        part(sheet, scene)
+    skeleton.draw_veils(sheet, scene, opacities)
+    for part in over:
+        part(sheet, scene)
+    return sheet.marks

@@ -1,0 +1,176 @@
+"""The tree itself, whatever the problem: close-ups, closed subtrees, edges, nodes and their numbers."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from gui.stage.marks import Meaning
+from gui.stage.parts import symbols
+from gui.stage.parts.scene import Scene
+from gui.stage.parts.symbols import SHADES
+from gui.stage.sheet import RIGHT, Label, Sheet
+from gui.theme.palette import blend
+from simulation.core.notation import percent
+from simulation.core.tree import Floats
+
+EDGE_STEPS = 8
+SMALLEST_TYPE = 9
+LEAST_NUMBERED = 0.001
+LEAST_NUMBERED_BESIDE = 0.05
+MOST_NUMBERS = 72
+MOST_BESIDE = 8
+
+
+def shades(values: Floats) -> list[int]:
+    """The square root keeps small probabilities visible."""
+    return np.ceil(np.sqrt(values) * SHADES - 0.2).clip(0, SHADES).astype(int).tolist()
+
+
+def draw_close_ups(sheet: Sheet, scene: Scene) -> None:
+    """Each on a tinted ground, with a funnel from the stretch that it enlarges."""
+    layout = scene.layout
+    ink = symbols.close_up_ink(sheet.theme)
+    for panel in layout.panels[1:]:
+        box = panel.box
+        above = layout.panel_holding(panel.root)
+        top = above.box.bottom if layout.grid.has_rewards else above.ruler
+        mouth = [(above.x_of(panel.low), top), (above.x_of(panel.high), top)]
+        sheet.shapes(Meaning.CLOSE_UP, [[*mouth, (box.right, box.top + 1), (box.left, box.top + 1)]], ink)
+        sheet.boxes(Meaning.CLOSE_UP, [box if layout.grid.has_rewards else box._replace(bottom=panel.ruler)], ink)
+        sides = [(*mouth[0], box.left, box.top), (*mouth[1], box.right, box.top)]
+        sheet.lines(Meaning.CLOSE_UP, sides, sheet.theme.faint)
+
+
+def draw_veils(sheet: Sheet, scene: Scene, opacities: Mapping[int, float]) -> None:
+    """Over close-ups that are opening or closing."""
+    margin = scene.layout.grid.radius / 2
+    for panel in scene.layout.panels[1:]:
+        if (opacity := opacities.get(panel.root, 1)) < 1:
+            box = panel.box._replace(left=panel.box.left - margin, right=panel.box.right + margin)
+            sheet.boxes(Meaning.CLOSE_UP, [box], sheet.theme.paper, round(1 - opacity, 2))
+
+
+def write_levels(sheet: Sheet, scene: Scene) -> None:
+    grid = scene.layout.grid
+    every = next(every for every in (1, 2, 4, 32) if every * grid.row >= 11.5 * sheet.scale or every == 32)
+    for at in range(0, scene.layout.depth + 1, every):
+        sheet.write(
+            Label(Meaning.SCALE, str(at), sheet.theme.muted, 10), grid.left - 12 * grid.unit, grid.ys[at], RIGHT
+        )
+
+
+def _below(scene: Scene) -> Floats:
+    """What a closed subtree holds, apart from a walker on its root."""
+    if scene.snapshot.scenario.learner.probability:
+        return scene.weights
+    return np.maximum(scene.weights - scene.values, 0)
+
+
+def draw_closed(sheet: Sheet, scene: Scene) -> None:
+    """A subtree without a close-up is a wedge down to the ruler, tinted by all that lies in it."""
+    layout = scene.layout
+    closed = np.flatnonzero(layout.is_end & ~layout.is_leaf)
+    groups = defaultdict(list)
+    for at, tone in zip(closed.tolist(), shades(_below(scene)[closed]), strict=True):
+        x, y = layout.centres[at]
+        half = 0.46 * float(layout.spans[at])
+        bottom = layout.panels[layout.panel_of[at]].ruler
+        groups[tone].append([(x, y), (x + half, bottom), (x - half, bottom)])
+    for tone, wedges in groups.items():
+        sheet.shapes(Meaning.CLOSED, wedges, symbols.closed_ink(sheet.theme, tone))
+
+
+def write_totals(sheet: Sheet, scene: Scene) -> None:
+    """Where a node's own number is its subtree's total, that is enough."""
+    layout = scene.layout
+    if scene.snapshot.scenario.learner.probability:
+        return
+    totals = np.where(layout.is_end & ~layout.is_leaf, _below(scene), 0)
+    for at in _largest(totals, 0.01, MOST_BESIDE):
+        label = Label(
+            Meaning.CLOSED, f"Σ {_whole_percent(totals[at])}", sheet.theme.weight, 10, True, sheet.theme.paper
+        )
+        foot = (float(layout.x[at]), layout.panels[layout.panel_of[at]].ruler - 3)
+        if not sheet.write_at_any(label, [(foot[0], foot[1] + 3 + 7 * sheet.scale)]):
+            sheet.write_near(label, foot, 3, (0, 14))
+
+
+def draw_edges(sheet: Sheet, scene: Scene) -> None:
+    """An edge is as thick as the probability that lies below it."""
+    theme = sheet.theme
+    steps = np.maximum((scene.weights**0.6 * EDGE_STEPS).round().astype(int), 1)
+    steps[scene.is_padding] = 0
+    groups = defaultdict(list)
+    for edge, step in zip(scene.layout.edges[1:], steps[1:].tolist(), strict=True):
+        groups[step].append(edge)
+    plain = blend(theme.faint, theme.muted, 0.35)
+    for step, edges in sorted(groups.items()):
+        if step > 1:
+            sheet.lines(Meaning.WEIGHT, edges, blend(plain, theme.weight, min((step - 1) / 3, 1)), 0.45 * step)
+        else:
+            sheet.lines(Meaning.TREE, edges, plain if step else theme.faint)
+
+
+def draw_nodes(sheet: Sheet, scene: Scene) -> None:
+    layout = scene.layout
+    theme = sheet.theme
+    has_automata = "automata" in scene.snapshot.readings
+    tones = np.where(scene.is_padding, -1, shades(scene.values if scene.is_tree else 0 * scene.values)).tolist()
+    radii = scene.radii.tolist()
+    ids = layout.ids.tolist()
+    groups = defaultdict(list)
+    for at in np.flatnonzero(scene.is_drawn).tolist():
+        groups[tones[at], radii[at]].append(at)
+    for (tone, radius), rows in sorted(groups.items()):
+        centres = [layout.centres[at] for at in rows]
+        keys = [f"{scene.key}{ids[at]}" for at in rows]
+        if tone < 0:
+            sheet.discs(Meaning.PADDING, centres, radius, theme.faint, None, keys)
+            continue
+        edge = blend(blend(theme.faint, theme.muted, 0.5), theme.weight, min(tone / 3, 1))
+        fill = symbols.shade(theme, tone // 3 if has_automata else tone)
+        sheet.discs(Meaning.VALUE if tone else Meaning.TREE, centres, radius, fill, edge, keys)
+        if tone > 1:
+            for centre in centres:
+                sheet.keep_clear(centre, 0.85 * radius)
+    if has_automata:
+        automata = scene.reading("automata")
+        for at in np.flatnonzero((scene.radii >= 6) & (np.abs(automata - 0.5).sum(1) > 0)).tolist():
+            symbols.automata(sheet, layout.centres[at], automata[at].tolist(), 0.3 * radii[at])
+
+
+def _largest(values: Floats, least: float, most: int) -> list[int]:
+    order = np.argsort(-values, kind="stable")[:most]
+    return order[values[order] >= least].tolist()
+
+
+def _whole_percent(share: float) -> str:
+    return f"{share:.0%}" if 0.0095 <= share < 0.995 else percent(share)
+
+
+def write_values(sheet: Sheet, scene: Scene) -> None:
+    """In the node where it fits. The largest of the others stand beside their nodes."""
+    theme = sheet.theme
+    values = scene.values
+    tones = shades(values)
+    has_automata = "automata" in scene.snapshot.readings
+    left_over = []
+    for at in _largest(values, LEAST_NUMBERED, MOST_NUMBERS):
+        ink = theme.paper if tones[at] > 0.72 * SHADES else theme.ink
+        label = None if has_automata else _fitted(sheet, float(values[at]), float(scene.radii[at]), ink)
+        if not (label and sheet.write(label, *scene.layout.centres[at])) and values[at] >= LEAST_NUMBERED_BESIDE:
+            left_over.append(at)
+    for at in left_over[:MOST_BESIDE]:
+        label = Label(Meaning.VALUE, _whole_percent(values[at]), theme.weight, 10, True, theme.paper)
+        is_ringed = scene.layout.ids[at] == scene.snapshot.node
+        sheet.write_near(label, scene.layout.centres[at], scene.radii[at] + (5 * sheet.scale if is_ringed else 0))
+
+
+def _fitted(sheet: Sheet, value: float, radius: float, ink: str) -> Label | None:
+    """With a decimal if that is still easy to read."""
+    for text, least in ((percent(value), 10.5 * sheet.scale), (_whole_percent(value), SMALLEST_TYPE)):
+        pixels = int(min(12 * sheet.scale, 1.94 * radius * 20 * sheet.scale / sheet.width_of(text, 20), 1.2 * radius))
+        if pixels >= least:
+            return Label(Meaning.VALUE, text, ink, pixels / sheet.scale)
+    return None

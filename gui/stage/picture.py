@@ -1,0 +1,99 @@
+"""A whole frame as marks: a pane for each learner, on one map, over the legend. The window and exports both use it."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from gui.stage.map.grid import Grid, unit_for
+from gui.stage.map.steady_map import SteadyMap
+from gui.stage.marks import Box, Mark
+from gui.stage.parts import header, legend, pane
+from gui.stage.parts.scene import Pointers, Scene
+from gui.stage.sheet import Style
+from simulation.debugger.snapshot import Frame
+
+MOST_FOR_THE_LEGEND = 0.25
+"""Of the height. In less room than it needs, its type is made smaller."""
+
+
+def eased(progress: float) -> float:
+    return progress**2 * (3 - 2 * progress)
+
+
+@lru_cache(maxsize=16)
+def _legend_room(style: Style, entries: tuple[legend.Entry, ...], box: Box) -> tuple[float, float]:
+    """The largest scale that the legend may have, and its height at that scale."""
+    scale = unit_for(box)
+    while True:
+        height = legend.height(style._replace(scale=scale), entries, box.width)
+        if height <= MOST_FOR_THE_LEGEND * box.height or scale < 0.3:
+            return scale, height
+        scale *= 0.9
+
+
+_legend_marks = lru_cache(maxsize=16)(legend.marks)
+_same_grid = lru_cache(maxsize=64)(Grid)
+
+
+class Picture:
+    def __init__(self, frame: Frame, steady_map: SteadyMap, box: Box, style: Style) -> None:
+        self.frame = frame
+        self.map = steady_map
+        self.box = box
+        self.style = style
+        self._entries = legend.entries(frame, self._grids(box)[0].tiers > 1)
+        self._legend_scale, height = _legend_room(style._replace(scale=1), self._entries, box)
+        self._panes_box = box._replace(bottom=box.bottom - height)
+        self.grids = self._grids(self._panes_box)
+        if self.grids[0].tiers > 1:  # the legend's own height may be what made close-ups needed
+            self._entries = legend.entries(frame, True)
+            self._legend_scale, height = _legend_room(style._replace(scale=1), self._entries, box)
+            self._panes_box = box._replace(bottom=box.bottom - height)
+            self.grids = self._grids(self._panes_box)
+
+    def _grids(self, box: Box) -> list[Grid]:
+        lanes = self.frame.lanes
+        width = box.width // len(lanes)
+        header_height = header.HEIGHT * unit_for(box._replace(right=box.left + width))
+        top = box.top + (min(header_height, box.height / 4) if len(lanes) > 1 else 0)
+        boxes = [Box(box.left + width * at, top, box.left + width * (at + 1), box.bottom) for at in range(len(lanes))]
+        learners = [lane.scenario.learner for lane in lanes]
+        wants_side = any(learner.samples_branches and learner.shape == "tree" for learner in learners)
+        depth = max(lane.scenario.depth for lane in lanes)
+        has_rewards = bool(self.frame.scenario.problem.count)
+        return [_same_grid(each, depth, has_rewards, wants_side, self.map.magnified) for each in boxes]
+
+    def follow(self, seconds: float, pointed: Sequence[int] = ()) -> None:
+        """Let the map catch up with the frame."""
+        self.map.follow(self.grids[0], self.frame.lanes, pointed, seconds)
+
+    def scenes(self, progress: Sequence[float] = (), pointers: Mapping[int, Pointers] | None = None) -> list[Scene]:
+        """Both are by lane."""
+        return [
+            Scene(
+                lane,
+                self.map.layout(grid, lane),
+                eased(progress[index]) if progress else 1.0,
+                (pointers or {}).get(index, Pointers()),
+                f"lane-{index + 1}-node-" if index else "node-",
+            )
+            for index, (lane, grid) in enumerate(zip(self.frame.lanes, self.grids, strict=True))
+        ]
+
+    def marks(self, scenes: Sequence[Scene]) -> list[Mark]:
+        opacities = {root: each.opacity for root, each in self.map.close_ups.open.items()}
+        marks = []
+        for index, scene in enumerate(scenes):
+            marks += pane.marks(self.style, scene, opacities)
+            if len(scenes) > 1:
+                box = scene.layout.grid.box
+                marks += header.marks(self.style, self.frame, index, box._replace(top=self.box.top, bottom=box.top))
+        style = self.style._replace(scale=min(self.style.scale, self._legend_scale))
+        within = self.box._replace(top=self._panes_box.bottom)
+        return marks + _legend_marks(style, self._entries, within, self.frame.has_truth)
+
+
+def pointed_nodes(pointers: Mapping[int, Pointers], frame: Frame) -> list[int]:
+    """Those that a lesson or Predict needs to have on the map."""
+    callouts = [each.callout[0] for each in pointers.values() if each.callout]
+    moves = [node for lane, each in pointers.items() for node in each.choices if node in frame.lanes[lane].moves]
+    return moves + callouts
