@@ -7,7 +7,7 @@ from typing import Any
 from simulation.core import parameters
 from simulation.core.events import ASK_AGAIN, JUMP
 from simulation.core.notation import side as side_name
-from simulation.core.notes import Phase, Role, note
+from simulation.core.notes import Note, Phase, Role, note
 from simulation.core.parameters import Values
 from simulation.core.rules import Record, Records, rule
 from simulation.core.tree import ROOT, level, point_in
@@ -75,6 +75,17 @@ def caution(values: Values, line: Any) -> str:
     return f"Answers are too unreliable for these jumps to settle in a deep tree{limit}."
 
 
+def one_query_phase(line: int, what_decides: str) -> Phase:
+    def say(n: Note) -> str:
+        way = side_name(n.side)
+        return (
+            f"Level {level(n.node)} allows no jump, so one {what_decides} decides. "
+            f"It puts the target {way} of the midpoint: go {way}."
+        )
+
+    return Phase(line, say, Role.DECIDE, numbers=("side",))
+
+
 LEARNER = Learner(
     name="hssl-jumps",
     title="HSSL with jumps",
@@ -96,12 +107,7 @@ LEARNER = Learner(
     answer_line=1,
     phases={
         **walk.phases(1, 3, 4),
-        ONE_QUERY: Phase(
-            2,
-            lambda n: f"Level {level(n.node)} allows no jump, so one answer decides: go {side_name(n.side)}.",
-            Role.DECIDE,
-            numbers=("side",),
-        ),
+        ONE_QUERY: one_query_phase(2, "answer"),
     },
     table=walk.table_rows(TABLE, "jump up"),
     caution=caution,

@@ -12,8 +12,10 @@ from simulation.core.tree import Ids
 from simulation.learners.declaration import Learner, Readings
 from simulation.learners.hssl import TABLE
 from simulation.learners.shared import walk
+from simulation.learners.shared.reasons import POINTS
 
 GUESS, LEARN = 5, 6
+PREFERENCES = "The automata's preferences"
 STATE = (*walk.STATE, ("sampled", int))
 NODE = (("right", float, (3,)),)  # each automaton's probability of R
 
@@ -89,7 +91,7 @@ def details(s: Record, nodes: Records, ids: Ids) -> Readings:
 
 
 def _say_guess(n: Note) -> str:
-    point = ("left end", "midpoint", "right end")[int(n.point)]
+    point = POINTS[int(n.point)]
     return f"The {point}'s automaton, with P(R) = {n.right:.4f}, samples {letter(n.sampled)}."
 
 
@@ -132,6 +134,6 @@ LEARNER = Learner(
         "move; the estimate is the new midpoint",
     ),
     answer_line=2,
-    phases={**walk.phases(2, 4, 5), **automata_phases(1, 3)},
+    phases={**walk.phases(2, 4, 5, PREFERENCES), **automata_phases(1, 3)},
     table=walk.table_rows(TABLE),
 )

@@ -82,9 +82,9 @@ LEARNER = replace(
     ),
     answer_line=2,
     phases={
-        **walk.phases(2, 5, 6),
+        **walk.phases(2, 5, 6, la_hssl.PREFERENCES),
         **la_hssl.automata_phases(1, 3),
-        hssl_jumps.ONE_QUERY: replace(hssl_jumps.LEARNER.phases[hssl_jumps.ONE_QUERY], line=4),
+        hssl_jumps.ONE_QUERY: hssl_jumps.one_query_phase(4, "preference"),
     },
     caution=hssl_jumps.trap,
     markov=False,

@@ -10,6 +10,7 @@ from simulation.core.notes import PROBABILITIES, Note, Phase, Role, note
 from simulation.core.parameters import Parameter
 from simulation.core.rules import Record, Records, rule
 from simulation.core.tree import ROOT, level, point_in
+from simulation.learners.shared.reasons import reason
 
 MAJORITY, DECIDE, MOVE = 1, 2, 3
 LEFT, RIGHT, UP = 0, 1, 2
@@ -150,12 +151,13 @@ def say_majority(n: Note) -> str:
     return f"The votes are {n.for_right:.0f} R to {n.votes - n.for_right:.0f} L, so the answer is {letter(n.majority)}."
 
 
-def phases(ask_line: int, table_line: int, move_line: int) -> dict[int, Phase]:
+def phases(ask_line: int, table_line: int, move_line: int, subject: str = "The answers") -> dict[int, Phase]:
+    """`subject` says what is looked up in the table."""
     return {
         MAJORITY: Phase(ask_line, say_majority, numbers=("majority", "for_right", "votes")),
         DECIDE: Phase(
             table_line,
-            lambda n: f"The table reads {spell(int(n.answers))}: go {('left', 'right', 'up')[n.row]}.",
+            lambda n: reason(n.node, spell(int(n.answers)), ("left", "right", "up")[n.row], subject),
             Role.TABLE,
             numbers=("row", "answers"),
         ),
