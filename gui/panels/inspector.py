@@ -4,9 +4,10 @@ from html import escape
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from gui import widgets
+from gui.panels.notation_label import NotationLabel, typeset
 from gui.plots.series import thinned
 from gui.plots.themed import ThemedPlot
 from gui.stage.facts import node_facts, node_title, value_name
@@ -27,7 +28,7 @@ class Inspector(QWidget):
         super().__init__()
         self.look = Look()
         self._state = state
-        self.facts = widgets.named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Selected node")
+        self.facts = NotationLabel("Selected node")
         self.history = ThemedPlot("History of the selected node")
         self.history.setFixedHeight(120)
         self.steps = widgets.named(QListWidget(), "Steps around now")
@@ -67,15 +68,16 @@ class Inspector(QWidget):
     def _describe(self, lane: Snapshot, node: int) -> str:
         theme = self.look.theme
         before = node_facts(lane, node, before=True) if lane.before else {}
+        glossary = lane.scenario.problem.glossary
         rows = []
         for name, value in node_facts(lane, node).items():
             shown = f"{before[name]} → <b>{escape(value)}</b>" if before.get(name, value) != value else escape(value)
             rows.append(
-                f'<tr><td style="color:{theme.muted}">{escape(name)}</td>'
+                f'<tr><td style="color:{theme.muted}">{typeset(name, theme.muted, glossary)}</td>'
                 f'<td align="right" style="white-space:nowrap">{shown}</td></tr>'
             )
         table = f'<table width="100%" cellspacing="0" cellpadding="1" style="margin-top:4px">{"".join(rows)}</table>'
-        return f"<b>{escape(node_title(lane, node))}</b>{table}"
+        return f"<b>{typeset(node_title(lane, node), theme.ink, {})}</b>{table}"
 
     def _list_steps(self, frame: Frame) -> None:
         lane = frame.lane

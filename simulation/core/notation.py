@@ -5,6 +5,12 @@ from functools import lru_cache
 
 from simulation.core.tree import level, point_in, position
 
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RAISED = {lowered: digit for digit, lowered in _LOWERED.items()}
+_NODE_KINDS = {"A": "automaton", "α": "action", "I": "node"}
+"""The thesis calls a node I and its interval Δ. Only the first is used here, since Δ is also HDPA's rate."""
+NODE_SYMBOL = f"[{''.join(_NODE_KINDS)}][₀-₉]+,[₀-₉]+"
+
 
 def one_line(text: str) -> str:
     """The user's text without control characters, which no label can show and no SVG may hold."""
@@ -12,7 +18,23 @@ def one_line(text: str) -> str:
 
 
 def subscript(node: int) -> str:
-    return f"{{{level(node)},{position(node)}}}"
+    """A node's level and place. Unicode has no lowered comma."""
+    return f"{level(node)},{position(node)}".translate(_LOWERED)
+
+
+def plain_digits(text: str) -> str:
+    return text.translate(_RAISED)
+
+
+def whereabouts(node: int) -> str:
+    """What a node's subscript means."""
+    return f"level {level(node)}, place {position(node):,} of {1 << level(node):,}"
+
+
+def explain_node(symbol: str) -> str:
+    """For text that matches NODE_SYMBOL."""
+    at_level, place = plain_digits(symbol[1:]).split(",")
+    return f"The {_NODE_KINDS[symbol[0]]} at level {at_level}, in place {place} from the left. The root is at level 0."
 
 
 def point_text(x: float, at_level: int) -> str:

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from simulation.core.events import event_names
-from simulation.core.notes import ANSWER, Note
+from simulation.core.notes import ANSWER, Note, Role
 from simulation.core.rules import Record
 from simulation.debugger.snapshot import Snapshot
 
 ALL_SAID_UP_TO = 3
+TELLING = (None, Role.PURSUE, Role.MOVE)
 
 
 class Sentence(NamedTuple):
@@ -20,6 +21,24 @@ def say(snapshot: Snapshot, note: Note) -> str:
     if note.kind == ANSWER:
         return scenario.problem.say_answer(note, scenario.depth)
     return scenario.learner.phases[note.kind].say(note)
+
+
+def glossary(snapshot: Snapshot) -> dict[str, str]:
+    """What the symbols in a learner's words mean. A plugin may use the usual letters for something else."""
+    learner = snapshot.scenario.learner
+    usual = {} if learner.plugin else snapshot.scenario.problem.glossary
+    own = {each.symbol: f"{each.label}. {each.help}" for each in learner.parameters if each.symbol}
+    return {"←": "Becomes: the left side takes the value on the right.", **usual, **own}
+
+
+def gist(snapshot: Snapshot) -> str:
+    """The phase that shows; or of a whole step, its outcome, after the reason for it if it is a move."""
+    if snapshot.phase is not None:
+        return say(snapshot, snapshot.shown[-1]) if snapshot.shown else ""
+    notes = [note for note in snapshot.notes if snapshot.role(note) in TELLING][-1:]
+    if snapshot.last(Role.MOVE) and (decision := snapshot.last(Role.TABLE) or snapshot.last(Role.DECIDE)):
+        notes.insert(0, decision)
+    return " ".join(say(snapshot, note) for note in notes)
 
 
 def line_of(snapshot: Snapshot, note: Note) -> int:

@@ -39,7 +39,7 @@ LEARNER = Learner(
         flat.THRESHOLD,
     ),
     tell=tell,
-    pseudocode=flat.pseudocode("if rewarded (RP: always), with m the best estimate: p ← (1 − λ) p + λ e_m"),
+    pseudocode=flat.pseudocode("if rewarded (RP: always), with m the best estimate: p ← (1 − λ) p + λ eₘ"),
     phases=flat.phases(4, 5),
     emits=PURSUED_CHANGED | CONVERGED,
     **flat.ESTIMATOR,

@@ -68,7 +68,7 @@ LEARNER = Learner(
     pseudocode=(
         "sample an action i",
         "try it",
-        "if rewarded, p ← (1 − a) p + a e_i",
+        "if rewarded, p ← (1 − a) p + a eᵢ",
         "else p ← (1 − b) p, and the others share b",
         "stop if a probability reaches T",
     ),

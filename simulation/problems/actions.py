@@ -8,7 +8,7 @@ import numpy as np
 
 from simulation.core.difficulty import Difficulty
 from simulation.core.errors import InputError
-from simulation.core.notation import one_line, subscript
+from simulation.core.notation import one_line, subscript, whereabouts
 from simulation.core.notes import Note
 from simulation.core.parameters import Values, check_table
 from simulation.core.rules import Records
@@ -47,6 +47,13 @@ class Actions(Problem):
     answer_words = ("Penalty", "Reward")
     prediction_question = "Which path will gain? Click its leaf."
     how_to_change_the_truth = "Drag an action's true reward, or select its leaf and type one."
+    glossary: ClassVar[dict[str, str]] = {
+        "p": "The probability with which an automaton chooses an action.",
+        "d": "The estimate of an action's chance of a reward.",
+        "R": "The number of actions.",
+        "eₘ": "The vector with 1 for action m, and 0 for all others.",
+        "eᵢ": "The vector with 1 for action i, and 0 for all others.",
+    }
 
     rewards: Floats
     """A row for each era, a column for each action."""
@@ -135,11 +142,11 @@ class Actions(Problem):
 
     def node_name(self, node: int, depth: int) -> str:
         if level(node) < depth:
-            return f"Automaton A{subscript(node)}"
-        return f"α{subscript(node)}: {self.action_name(position(node) - 1)}"
+            return f"A{subscript(node)}: the automaton at {whereabouts(node)}"
+        return f"α{subscript(node)}: {self.action_name(position(node) - 1)}, at {whereabouts(node)}"
 
     def short_name(self, node: int, depth: int) -> str:
-        return f"action {position(node)}" if level(node) == depth else f"node {subscript(node)}"
+        return f"action {position(node)}" if level(node) == depth else f"automaton A{subscript(node)}"
 
     def say_question(self, note: Note, depth: int) -> str:
         return f"It tries {self.action_name(int(note.question))}. Is it rewarded?"

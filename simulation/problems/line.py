@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from simulation.core.errors import InputError
-from simulation.core.notation import interval, letter, point_text, subscript
+from simulation.core.notation import interval, letter, point_text, subscript, whereabouts
 from simulation.core.notes import Note
 from simulation.core.parameters import Parameter, Values, check_table
 from simulation.core.rules import Records
@@ -37,6 +37,12 @@ class Line(Problem):
     answer_words = ("Left", "Right")
     prediction_question = "Where will the walker go? Click the node."
     how_to_change_the_truth = "You can also drag the target."
+    glossary: ClassVar[dict[str, str]] = {
+        "L": "Left: the target is below the point.",
+        "R": "Right: the target is at the point or above it.",
+        "P(R)": "The automaton's probability of choosing Right.",
+        "p": "The chance that the oracle tells the truth.",
+    }
     names = ()
     readings = ()
 
@@ -72,10 +78,10 @@ class Line(Problem):
         return values["depth"]
 
     def node_name(self, node: int, depth: int) -> str:
-        return f"Δ{subscript(node)} = {interval(node)}"
+        return f"I{subscript(node)}: {whereabouts(node)}, covers {interval(node)}"
 
     def short_name(self, node: int, depth: int) -> str:
-        return f"node {subscript(node)}"
+        return f"node I{subscript(node)}"
 
     def say_question(self, note: Note, depth: int) -> str:
         return f"Which way is the target from {point_text(note.question, depth + 1)}?"
@@ -97,7 +103,7 @@ class Line(Problem):
         return f"level {at_level}, {point_text(sample.measure, at_level)}"
 
     def say_score(self, sample: Sample) -> str:
-        return f"step {sample.step:,}, mean error {sample.error_sum / max(sample.queries, 1):.3f}"
+        return f"mean error {sample.error_sum / max(sample.queries, 1):.3f}"
 
     def say_result(self, action: int) -> str:
         return ""

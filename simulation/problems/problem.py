@@ -36,6 +36,8 @@ class Problem(ABC):
     """For the answers 0 and 1. Users see only these, since the publications write 0 for a reward."""
     prediction_question: ClassVar[str]
     how_to_change_the_truth: ClassVar[str]
+    glossary: ClassVar[dict[str, str]]
+    """What the symbols in its learners' pseudo-code and sentences mean."""
 
     schedule: Schedule
     names: tuple[str, ...]
@@ -72,7 +74,8 @@ class Problem(ABC):
         return None
 
     @abstractmethod
-    def node_name(self, node: int, depth: int) -> str: ...
+    def node_name(self, node: int, depth: int) -> str:
+        """Its symbol and what that means, as plain text."""
 
     @abstractmethod
     def short_name(self, node: int, depth: int) -> str: ...

@@ -62,7 +62,7 @@ def test_a_long_search_shows_progress_and_can_be_cancelled(ui):
 def test_the_keyboard_selects_nodes(ui):
     ui.open("hdpa-8")
     ui.press("Ctrl+Down", "Ctrl+Down", "Ctrl+Right", "Ctrl+Down")
-    assert ui.pointers.selected == 6 and "A{2,3}" in ui.bench.side.inspector.facts.text()
+    assert ui.pointers.selected == 6 and "A<sub>2,3</sub>" in ui.bench.side.inspector.facts.text()
     assert ui.frame.lane.node_history is not None
 
 

@@ -48,7 +48,7 @@ def test_steps_3_to_7_and_the_check_in_the_window(ui):
     assert ui.frame.now == 63 and lane.last(None)[2:4] == (1, 1)
 
     best = lane.at(ACTION_2)
-    assert "α{4,2}: action 2" in ui.bench.side.inspector.facts.text()
+    assert "α<sub>4,2</sub></a>: action 2" in ui.bench.side.inspector.facts.text()
     assert (best["trials"], best["rewards"], best["estimate"]) == (3, 3, 4 / 5)
     assert lane.at(ACTION_8)["estimate"] == approx(0.889, abs=0.0005)
 
