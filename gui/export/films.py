@@ -74,6 +74,7 @@ def _palette(theme: Theme) -> list[int]:
     """One palette for the whole film, so that colours do not flicker: every ink fading into the paper."""
     inks = (theme.ink, theme.muted, theme.weight, theme.active, theme.pursuit, theme.jump, theme.wrong)
     fades = [blend(theme.paper, ink, step / 22) for ink in inks for step in range(2, 23)]
+    fades += [blend(theme.paper, ink, step / 12) for ink in theme.lanes for step in range(1, 13)]
     on_nodes = [
         blend(blend(theme.paper, theme.weight, tone / 5), theme.ink, step / 6)
         for tone in range(1, 6)

@@ -145,6 +145,8 @@ class RunPlot(ThemedPlot):
                         len(columns),
                     )
                 self._trace(f"past {index} {at}", x[:past], column[:past], shade, width, style, len(columns))
+            if frame.scenario.is_race:
+                keys.append((SAMPLES[style], ink, frame.scenario.labels()[index]))
             if per_level:
                 keys += [("━", ink, "root"), ("─", blend(ink, theme.paper, 0.5), "deeper")]
             if kind.marks_jumps and lane.scenario.learner.emits & JUMP and index == frame.focus:

@@ -15,9 +15,9 @@ from simulation.core.tree import Floats
 
 SAMPLES = {
     Qt.PenStyle.SolidLine: "━",
-    Qt.PenStyle.DashLine: "╍╍",
-    Qt.PenStyle.DotLine: "┉┉",
-    Qt.PenStyle.DashDotLine: "╺·╸",
+    Qt.PenStyle.DashLine: "━ ━",
+    Qt.PenStyle.DotLine: "•••",
+    Qt.PenStyle.DashDotLine: "━•",
 }
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -88,12 +88,21 @@ class ThemedPlot(pg.PlotWidget):
 
     def set_heading(self, title: str, keys: list[tuple[str, str, str]]) -> None:
         """Each key is a sample, its colour and its meaning."""
-        if self._is_new("heading", (title, keys)):
+        if self._is_new("heading", (title, keys, self.width())):
             legend = "".join(
-                f' &nbsp; <span style="color:{ink}">{sample}</span> {html.escape(text)}' for sample, ink, text in keys
+                f'&nbsp; <nobr><span style="color:{ink}">{sample}</span> {html.escape(text)}</nobr> '
+                for sample, ink, text in keys
             )
             bold = f'<b style="color:{self.look.theme.ink}">{html.escape(title)}</b>'
-            self._heading.setHtml(f'<span style="color:{self.look.theme.muted}">{bold}{legend}</span>')
+            self._heading.setHtml(f'<span style="color:{self.look.theme.muted}">{bold} {legend}</span>')
+            self._wrap_heading()
+
+    def _wrap_heading(self) -> None:
+        scale = self.look.scale
+        self._heading.setTextWidth(self.width() - 6 * scale)
+        top = max(24 * scale, self._heading.boundingRect().height())
+        self.item.layout.setContentsMargins(0, round(top), round(18 * scale), 2)
+        self.item.layout.activate()
 
     def set_axis(self, side: str, low: float, high: float, *, whole: bool = False, powers: bool = False) -> None:
         is_x = side == "bottom"

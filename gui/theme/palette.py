@@ -1,4 +1,4 @@
-"""Colours, without Qt. Each has one meaning, and the hues are those of Okabe and Ito's colour-blind-safe set."""
+"""Colours, without Qt. Each has one meaning. All hues but the lanes' are Okabe and Ito's colour-blind-safe ones."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,9 +22,11 @@ class Theme:
     jump: str
     wrong: str
     """Lies, penalties and errors."""
+    lanes: tuple[str, str, str, str]
+    """Which learner of a race: indigo, olive, rose and brown. Each has a line style too."""
 
     def lane(self, index: int) -> str:
-        return (self.weight, self.active, self.pursuit, self.jump)[index]
+        return self.lanes[index]
 
 
 LIGHT = Theme(
@@ -39,6 +41,7 @@ LIGHT = Theme(
     pursuit="#009e73",
     jump="#a8449a",
     wrong="#c8430a",
+    lanes=("#3a2bb8", "#7f8c00", "#f0548a", "#6b4220"),
 )
 DARK = Theme(
     name="dark",
@@ -52,6 +55,7 @@ DARK = Theme(
     pursuit="#2fcf9f",
     jump="#e293d2",
     wrong="#ff7a52",
+    lanes=("#8c84ff", "#cfe04a", "#ff4f8b", "#c4a484"),
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
