@@ -4,12 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from gui.theme.look import Look
-from simulation.core.notes import Role
-from simulation.debugger import narration
+from simulation.debugger import narration, standings
 from simulation.debugger.snapshot import Frame
 
 READABLE_SECONDS = 0.4
-TELLING = (None, Role.PURSUE, Role.MOVE)
 
 
 class Caption(QLabel):
@@ -23,10 +21,10 @@ class Caption(QLabel):
         self.setStyleSheet(f"background: {theme.panel}; padding: 4px 12px; font-size: {round(12 * look.scale)}px;")
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
-        lane = frame.lane
-        said = ""
-        telling = [note for note in lane.shown if lane.phase is not None or lane.role(note) in TELLING]
-        if telling and step_seconds >= READABLE_SECONDS and not frame.scenario.is_race:
-            said = ":  " + narration.say(lane, telling[-1])
-        text = f"{frame.unit.capitalize()} {frame.now:,}{said}"
+        said = standings.answer(frame)
+        if step_seconds >= READABLE_SECONDS and not frame.scenario.is_race:
+            said = narration.gist(frame.lane)
+        text = f"{frame.unit.capitalize()} {frame.now:,}"
+        if said:
+            text += f":  {said}"
         self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 30))

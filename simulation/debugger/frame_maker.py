@@ -10,6 +10,7 @@ import numpy as np
 from simulation.core.notes import ANSWER, Note
 from simulation.core.tree import ROOT, Floats, Ids, fold_up
 from simulation.core.work import finish
+from simulation.debugger.arrival import ArrivalFinder
 from simulation.debugger.replay import Replay
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Convergence, Frame, Snapshot, Truth
@@ -38,7 +39,7 @@ class _Pose(NamedTuple):
 class FrameMaker:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._makers = [_SnapshotMaker(lane) for lane in session.lanes]
+        self._makers = [_SnapshotMaker(lane, ArrivalFinder.for_race(lane, session.scenario)) for lane in session.lanes]
 
     def take(self, wanted: Sequence[Ids] = (), *, with_before: bool = False) -> Frame:
         """`wanted` has the nodes that each lane's view shows. The learner's own branch is always added."""
@@ -69,8 +70,9 @@ class FrameMaker:
 
 
 class _SnapshotMaker:
-    def __init__(self, lane: Replay) -> None:
+    def __init__(self, lane: Replay, arrivals: ArrivalFinder | None) -> None:
         self.lane = lane
+        self._arrivals = arrivals
         self._best_below: dict[int, Floats] = {}
         self._truth_version = 0
         self._history: dict[int, float] = {}
@@ -82,6 +84,7 @@ class _SnapshotMaker:
         return self.lane.run
 
     def take(self, wanted: Ids, now: int, phase: int | None, with_before: bool) -> Snapshot:
+        arrival = self._arrivals.at(now) if self._arrivals else None
         lane = self.lane
         run = self.run
         state = self.run.machine.run
@@ -115,6 +118,7 @@ class _SnapshotMaker:
             truth=Truth(float(truth[best]), best, run.environment_values),
             convergence=self._convergence() if has_converged else None,
             is_outdated=bool(has_converged and state.is_right and not is_right(run.machine, state.result)),
+            arrival=arrival,
             recent=samples[:shown],
             upcoming=samples[shown:],
             whole=lane.whole_run(),

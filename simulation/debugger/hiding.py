@@ -33,6 +33,7 @@ def _snapshot(lane: Snapshot) -> Snapshot:
         moves=dict.fromkeys(lane.moves, math.nan),
         convergence=lane.convergence._replace(is_right=None) if lane.convergence else None,
         is_outdated=False,
+        arrival=None,
         recent=_samples(lane.recent, hides_measure),
         upcoming=_samples(lane.upcoming, hides_measure),
         whole=_samples(lane.whole, hides_measure),

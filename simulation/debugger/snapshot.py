@@ -10,6 +10,7 @@ from simulation.core.notes import ANSWER, Note, Role
 from simulation.core.parameters import Values
 from simulation.core.rules import Records
 from simulation.core.tree import Floats, Ids
+from simulation.debugger.arrival import Arrival
 from simulation.debugger.breakpoints import Breakpoint
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.session import Bookmark
@@ -65,6 +66,8 @@ class Snapshot:
     convergence: Convergence | None
     is_outdated: bool
     """Whether it converged rightly, but the truth has moved away since."""
+    arrival: Arrival | None
+    """In a race on the line, unless the truth is hidden."""
     recent: Records
     """A sample for each of the last steps that show whole."""
     upcoming: Records
