@@ -30,7 +30,7 @@ from simulation.debugger.snapshot import Frame
 if TYPE_CHECKING:
     from gui.experiments.page import ExperimentsPage
 
-DENSITY = 2
+CLIPBOARD_DENSITY = 2
 
 
 class Exporter(QObject):
@@ -79,7 +79,6 @@ class Exporter(QObject):
             size=QSize(1280, 720),
             look=stage.look,
             speed=self.state.speed,
-            density=DENSITY,
             on_stage=OnStage(copy.deepcopy(stage.map), stage.pointers(), self._caption()),
             hides_truth=self.state.hides_truth,
             whole_run=self.bench.plots.whole_run,
@@ -157,7 +156,7 @@ class Exporter(QObject):
         sizes = {"view": stage.size() + QSize(0, round(stage.height() * 0.4)), "tree": stage.size()}
         job = replace(self.present_view(part=part), size=sizes.get(part, QSize(720, 405)))
         with job.figure() as figure:
-            return to_image(figure, frame, density=DENSITY)
+            return to_image(figure, frame, density=CLIPBOARD_DENSITY)
 
     def _fill_copy_menu(self) -> None:
         self._copy_menu.clear()

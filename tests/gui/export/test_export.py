@@ -107,7 +107,7 @@ def test_the_window_exports_what_its_dialog_says(ui, tmp_path):
     dialog.accept()
     exporter.start(replace(dialog.job, path=tmp_path / "a.png"))
     ui.wait(lambda: "Exported" in ui.banner.title.text())
-    assert QImage(str(tmp_path / "a.png")).width() == 1280
+    assert QImage(str(tmp_path / "a.png")).size().toTuple() == (640, 360)
     ui.press("Ctrl+C")
     assert count_colour(QGuiApplication.clipboard().image(), LIGHT.jump) > 500
     QGuiApplication.clipboard().clear()

@@ -1,0 +1,73 @@
+"""A small picture of what an export will write. It replays the run on its own, a slice at a time."""
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QFrame, QLabel
+
+from gui.export.job import ExportJob
+from gui.export.stills import to_image
+from gui.widgets.failures import explain
+from simulation.core.work import Work
+from simulation.debugger.frame_maker import FrameMaker
+from simulation.debugger.session import Session
+
+SIZE = QSize(512, 288)
+
+
+class Preview(QLabel):
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.setAccessibleName("Preview")
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setFixedSize(SIZE + QSize(2, 2) * self.frameWidth())
+        self.picture: QImage | None = None
+        """At the export's own size; None while there is none to show."""
+        self._work: Work[QImage] | None = None
+        self._replayed: tuple[int | None, Session] | None = None
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._continue)
+
+    def show_job(self, job: ExportJob) -> None:
+        """Of a film, the last picture. All jobs must be of one recording."""
+        self.stop()
+        self.picture = None
+        self._work = self._draw(job)
+        self._timer.start()
+
+    def show_words(self, text: str) -> None:
+        self.stop()
+        self.picture = None
+        self.setText(text)
+
+    def stop(self) -> None:
+        self._timer.stop()
+        if self._work:
+            self._work.close()
+        self._work = None
+
+    def _draw(self, job: ExportJob) -> Work[QImage]:
+        is_film = job.step is not None
+        with job.figure(() if is_film else job.viewports) as figure:
+            if not self._replayed or self._replayed[0] != job.step:
+                session, _ = yield from job.recording.session_at(job.step)
+                self._replayed = (job.step, session)
+            return to_image(figure, figure.take(FrameMaker(self._replayed[1])))
+
+    def _continue(self) -> None:
+        assert self._work
+        try:
+            self.setText(f"Replaying the run: {next(self._work):.0%}")
+        except StopIteration as done:
+            self.stop()
+            self._show_picture(done.value)
+        except Exception as error:
+            self.show_words(explain(error))
+
+    def _show_picture(self, picture: QImage) -> None:
+        self.picture = picture
+        density = self.devicePixelRatioF()
+        small = picture.scaled(
+            SIZE * density, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        )
+        small.setDevicePixelRatio(density)
+        self.setPixmap(QPixmap.fromImage(small))
