@@ -20,7 +20,7 @@ class Preview(QLabel):
         self.setAccessibleName("Preview")
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setFixedSize(SIZE + QSize(2, 2) * self.frameWidth())
-        self.picture: QImage | None = None
+        self.image: QImage | None = None
         """At the export's own size; None while there is none to show."""
         self._work: Work[QImage] | None = None
         self._replayed: tuple[int | None, Session] | None = None
@@ -30,13 +30,13 @@ class Preview(QLabel):
     def show_job(self, job: ExportJob) -> None:
         """Of a film, the last picture. All jobs must be of one recording."""
         self.stop()
-        self.picture = None
+        self.image = None
         self._work = self._draw(job)
         self._timer.start()
 
     def show_words(self, text: str) -> None:
         self.stop()
-        self.picture = None
+        self.image = None
         self.setText(text)
 
     def stop(self) -> None:
@@ -64,7 +64,7 @@ class Preview(QLabel):
             self.show_words(explain(error))
 
     def _show_picture(self, picture: QImage) -> None:
-        self.picture = picture
+        self.image = picture
         density = self.devicePixelRatioF()
         small = picture.scaled(
             SIZE * density, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation

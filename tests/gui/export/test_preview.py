@@ -24,9 +24,9 @@ def test_the_preview_is_what_is_written(ui, tmp_path):
     ui.choose(dialog.part, "tree")
     dialog.form.fields["size"].setText("641x361")
     dialog.form.edited.emit()
-    ui.wait(lambda: dialog.preview.picture)
+    ui.wait(lambda: dialog.preview.image)
     assert dialog.summary.text() == "641 × 361 pixels, at step 43."
-    assert np.array_equal(pixels_of(dialog.preview.picture), pixels_of(written(dialog, tmp_path / "a.png")))
+    assert np.array_equal(pixels_of(dialog.preview.image), pixels_of(written(dialog, tmp_path / "a.png")))
 
 
 def test_twice_the_pixels_are_a_choice(ui, tmp_path):
@@ -42,7 +42,7 @@ def test_previewing_a_film_leaves_the_run_where_it_is_and_can_be_given_up(ui):
     dialog = dialog_of(ui)
     dialog.form.fields["to"].setText("500")
     ui.choose(dialog.format, ".gif")
-    ui.wait(lambda: dialog.preview.picture)
+    ui.wait(lambda: dialog.preview.image)
     dialog.form.fields["to"].setText("100000000000")
     dialog.form.edited.emit()
     ui.wait(lambda: "Replaying" in dialog.preview.text())
@@ -57,4 +57,4 @@ def test_a_size_that_cannot_be_drawn_says_so_in_place_of_the_picture(ui):
     dialog.form.fields["size"].setText("10x10")
     dialog.form.edited.emit()
     ui.wait(lambda: "200x150" in dialog.preview.text())
-    assert dialog.preview.picture is None
+    assert dialog.preview.image is None
