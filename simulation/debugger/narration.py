@@ -31,14 +31,14 @@ def glossary(snapshot: Snapshot) -> dict[str, str]:
     return {"←": "Becomes: the left side takes the value on the right.", **usual, **own}
 
 
-def gist(snapshot: Snapshot) -> str:
+def gist(snapshot: Snapshot) -> list[str]:
     """The phase that shows; or of a whole step, its outcome, after the reason for it if it is a move."""
     if snapshot.phase is not None:
-        return say(snapshot, snapshot.shown[-1]) if snapshot.shown else ""
+        return [say(snapshot, note) for note in snapshot.shown[-1:]]
     notes = [note for note in snapshot.notes if snapshot.role(note) in TELLING][-1:]
     if snapshot.last(Role.MOVE) and (decision := snapshot.last(Role.TABLE) or snapshot.last(Role.DECIDE)):
         notes.insert(0, decision)
-    return " ".join(say(snapshot, note) for note in notes)
+    return [say(snapshot, note) for note in notes]
 
 
 def line_of(snapshot: Snapshot, note: Note) -> int:
