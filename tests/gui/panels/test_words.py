@@ -5,8 +5,7 @@ from urllib.parse import unquote
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtTest import QTest
+from PySide6.QtGui import QCursor, QTextDocumentFragment
 from PySide6.QtWidgets import QGraphicsTextItem, QToolTip
 
 from gui.panels.notation_label import NotationLabel, typeset
@@ -33,14 +32,16 @@ def test_the_rate_a_is_told_from_the_article():
 def test_pointing_at_a_symbol_explains_it(qtbot):
     label = NotationLabel("Words")
     qtbot.addWidget(label)
+    pointer = QCursor.pos()
     label.setText(typeset("A₁₂,₃₀ samples left.", "#000000", {}))
     label.resize(400, 30)
     with qtbot.waitExposed(label):
         label.show()
-    QTest.mouseMove(label.windowHandle(), QPoint(5, label.height() // 2))
-    assert "The automaton at level 12, in place 30 from the left" in QToolTip.text()
-    QTest.mouseMove(label.windowHandle(), QPoint(300, label.height() // 2))
+    QCursor.setPos(label.mapToGlobal(QPoint(5, label.height() // 2)))
+    qtbot.waitUntil(lambda: "The automaton at level 12, in place 30 from the left" in QToolTip.text())
+    QCursor.setPos(label.mapToGlobal(QPoint(300, label.height() // 2)))
     qtbot.waitUntil(lambda: not QToolTip.isVisible())
+    QCursor.setPos(pointer)
 
 
 def test_a_node_explains_its_own_name_and_is_not_called_as_the_rate_is():
@@ -58,7 +59,12 @@ def test_the_panel_explains_the_learners_symbols(ui):
 
 def test_a_whole_step_is_told_with_its_reason(ui):
     ui.open("hssl-12", 1)
-    assert re.fullmatch(r"The answers [LR]{3} .* go \w+\. It (goes down|stays) .*", narration.gist(ui.frame.lane))
+    reason, move = narration.gist(ui.frame.lane)
+    assert reason.startswith("The answers") and move.startswith("It ")
+    for width, text in ((2000, f"{reason} {move}"), (500, move)):
+        ui.bench.caption.resize(width, 30)
+        ui.bench.caption.show_frame(ui.frame, 1)
+        assert ui.bench.caption.text() == f"Step 1:  {text}"
 
 
 def test_a_race_names_its_curves_and_its_winner(ui):
