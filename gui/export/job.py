@@ -2,7 +2,7 @@
 
 import re
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from PySide6.QtCore import QSize
@@ -61,7 +61,9 @@ class ExportJob:
         return (yield from self._still())
 
     def figure(self) -> closing[Figure]:
-        figure = Figure(self.recording.scenario, self.part, self.size, self.look, self.on_stage)
+        is_film = self.path.suffix.lower() in films.WRITERS
+        on_stage = OnStage(self.on_stage.map) if is_film else self.on_stage  # a callout or a caption is for one moment
+        figure = Figure(self.recording.scenario, self.part, self.size, self.look, on_stage)
         figure.density = self.density
         figure.hides_truth = self.hides_truth
         for plot in figure.plots:
@@ -69,8 +71,7 @@ class ExportJob:
         return closing(figure)
 
     def _film(self, end: int) -> Work[str]:
-        # A callout and a caption are about one moment.
-        with replace(self, on_stage=OnStage(self.on_stage.map)).figure() as figure:
+        with self.figure() as figure:
             frames = films.frame_count(figure, self.path, end - self.start, self.speed or self.recording.scenario.speed)
             session, warning = yield from self.recording.session_at(self.start)
             yield from films.write_film(figure, session, self.path, end, frames)

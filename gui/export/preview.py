@@ -47,7 +47,7 @@ class Preview(QLabel):
 
     def _draw(self, job: ExportJob) -> Work[QImage]:
         is_film = job.step is not None
-        with job.figure(() if is_film else job.viewports) as figure:
+        with job.figure() as figure:
             if not self._replayed or self._replayed[0] != job.step:
                 session, _ = yield from job.recording.session_at(job.step)
                 self._replayed = (job.step, session)
