@@ -40,15 +40,12 @@ class Picture:
         self.map = steady_map
         self.box = box
         self.style = style
-        self._entries = legend.entries(frame, self._grids(box)[0].tiers > 1)
-        self._legend_scale, height = _legend_room(style._replace(scale=1), self._entries, box)
-        self._panes_box = box._replace(bottom=box.bottom - height)
-        self.grids = self._grids(self._panes_box)
-        if self.grids[0].tiers > 1:  # the legend's own height may be what made close-ups needed
-            self._entries = legend.entries(frame, True)
+        for has_close_ups in (False, True):
+            self._entries = legend.entries(frame, has_close_ups)
             self._legend_scale, height = _legend_room(style._replace(scale=1), self._entries, box)
-            self._panes_box = box._replace(bottom=box.bottom - height)
-            self.grids = self._grids(self._panes_box)
+            self.grids = self._grids(box._replace(bottom=box.bottom - height))
+            if self.grids[0].tiers == 1:
+                break
 
     def _grids(self, box: Box) -> list[Grid]:
         lanes = self.frame.lanes
@@ -87,9 +84,12 @@ class Picture:
             if len(scenes) > 1:
                 box = scene.layout.grid.box
                 marks += header.marks(self.style, self.frame, index, box._replace(top=self.box.top, bottom=box.top))
+        return marks + self.legend_marks()
+
+    def legend_marks(self) -> list[Mark]:
         style = self.style._replace(scale=min(self.style.scale, self._legend_scale))
-        within = self.box._replace(top=self._panes_box.bottom)
-        return marks + _legend_marks(style, self._entries, within, self.frame.has_truth)
+        within = self.box._replace(top=self.grids[0].box.bottom)
+        return _legend_marks(style, self._entries, within, self.frame.has_truth)
 
 
 def pointed_nodes(pointers: Mapping[int, Pointers], frame: Frame) -> list[int]:
