@@ -172,6 +172,8 @@ class Worker(QObject):
         if self._tasks:
             if not self._continue(self._tasks[0], session):
                 return
+            if self._direction > 0 and not self._tasks:  # or a stream of tasks, as from a drag, would starve the run
+                self._play(session)
         elif self._direction:
             self._play(session)
         if self._is_stale and self.drawn.is_set():

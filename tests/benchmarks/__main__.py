@@ -3,12 +3,13 @@
 import os
 import sys
 
-from tests.benchmarks import drawing, features, learners, stepping, window
+from tests.benchmarks import dragging, drawing, features, learners, stepping, window
 
 SECTIONS = {
     section.__name__: section
     for section in (
         *(stepping.stepping, stepping.history, stepping.ensembles, drawing.drawing, window.window, window.race),
+        dragging.dragging,
         *(features.start, features.features, learners.learners, learners.comparisons),
     )
 }
