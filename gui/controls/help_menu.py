@@ -21,7 +21,7 @@ def add_help(window: QWidget, commands: Commands) -> None:
         dialog.setWindowTitle("Keys")
         text.setHtml(commands.keys_as_html())
         dialog.setLayout(widgets.column(text, margin=12))
-        dialog.resize(1020, 480)
+        widgets.resize_within_screen(dialog, 1020, 540)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 

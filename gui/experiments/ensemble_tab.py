@@ -67,6 +67,7 @@ class EnsembleTab(ExperimentTab):
     def __init__(self) -> None:
         super().__init__(RUNS)
         self.table = widgets.named(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "Summary")
+        self.table.setMinimumWidth(1)  # or its longest words would widen the page
         self.mean, self.histogram, self.cumulative, self.scatter = plots = [
             ThemedPlot(name) for name in ("Mean curve", "Histogram", "Cumulative distribution", "Scatter by run")
         ]

@@ -17,6 +17,7 @@ from gui.thread.compiler import Compiler
 from gui.thread.stuck import STUCK_SECONDS, abandon
 from gui.widgets.failures import explain
 from gui.widgets.save_dialog import ask_where_to_save
+from gui.widgets.sideways_area import SidewaysArea
 from simulation import InputError, Scenario
 from simulation.engine.linking import Pairing
 from simulation.experiments.results import writing_runs
@@ -67,11 +68,11 @@ class ExperimentsPage(QWidget):
             self.tab_bar.addTab(tab.title)
             self._results.addWidget(tab)
             tab.opened.connect(self.opened)
-        controls = widgets.row(self.go, *(tab.form for tab in self.tabs), None, spacing=12)
+        controls = SidewaysArea(widgets.row(self.go, *(tab.form for tab in self.tabs), None, spacing=12))
         line = widgets.row(self.progress, self.status)
         line.setStretch(1, 1)
         bar = widgets.column(
-            widgets.row(self.tab_bar, None, self.scheduler, self.export),
+            SidewaysArea(widgets.row(self.tab_bar, None, self.scheduler, self.export)),
             controls,
             line,
             self.complaint,
@@ -95,7 +96,8 @@ class ExperimentsPage(QWidget):
 
     def set_look(self, look: Look) -> None:
         for tab in self.tabs:
-            tab.set_look(Look(look.theme))
+            tab.set_look(look)
+        self._results.setStyleSheet(f"QLabel, QTableWidget, QHeaderView {{ font-size: {round(12 * look.scale)}px; }}")
 
     def _refresh(self) -> None:
         for tab in self.tabs:

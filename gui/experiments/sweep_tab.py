@@ -72,12 +72,12 @@ class SweepTab(ExperimentTab):
         self.plot = ThemedPlot("Sweep")
         self.statistic.setMinimumWidth(200)
         self.map = widgets.named(QTableWidget(), "Heat map")
-        self.caption = widgets.label(role="note", wrap=False)
+        self.caption = widgets.label(role="note")
         self.map.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         for header in (self.map.horizontalHeader(), self.map.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.map.horizontalHeader().setMinimumSectionSize(64)
-        self.setLayout(widgets.column(widgets.row(self.statistic, self.caption, None), self.plot, self.map, margin=10))
+        self.setLayout(widgets.column(widgets.row(self.statistic, self.caption), self.plot, self.map, margin=10))
         self.map.hide()
         self.statistic.activated.connect(lambda: self.draw())
         for which in ("first", "second"):

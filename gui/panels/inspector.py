@@ -13,6 +13,7 @@ from gui.plots.themed import ThemedPlot
 from gui.stage.facts import node_facts, node_title, value_name
 from gui.state.view_state import ViewState
 from gui.theme.look import Look, font
+from gui.widgets.text import breakable
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot
 
@@ -77,7 +78,7 @@ class Inspector(QWidget):
                 f'<td align="right" style="white-space:nowrap">{shown}</td></tr>'
             )
         table = f'<table width="100%" cellspacing="0" cellpadding="1" style="margin-top:4px">{"".join(rows)}</table>'
-        return f"<b>{typeset(node_title(lane, node), theme.ink, {})}</b>{table}"
+        return f"<b>{typeset(breakable(node_title(lane, node)), theme.ink, {})}</b>{table}"
 
     def _list_steps(self, frame: Frame) -> None:
         lane = frame.lane

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QStandardItem, QStandardItemMo
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from gui.theme.look import font
+from gui.widgets import WIDEST_LIST
 from simulation.learners import LEARNERS
 
 SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
@@ -52,4 +53,4 @@ def fill_with_learners(menu: QComboBox, problem: str) -> None:
     if not isinstance(menu.itemDelegate(), _TwoLines):
         menu.setItemDelegate(_TwoLines(menu))
     widest = max(QFontMetrics(font(11)).horizontalAdvance(learner.summary) for learner in fitting)
-    menu.view().setMinimumWidth(min(widest + 24, 640))
+    menu.view().setMinimumWidth(min(widest + 24, WIDEST_LIST))

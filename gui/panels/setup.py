@@ -51,7 +51,7 @@ class SetupPanel(QWidget):
         self._body = body
         self._area = widgets.scrolling(widgets.holder(body))
         self.setLayout(widgets.column(self._area))
-        self.setMinimumWidth(232)
+        self.setMinimumWidth(244)
         self.problem.activated.connect(self._problem_chosen)
         for form in (self.model_form, self.actions_form, self.line_form, self.stop_form, self.seed_form):
             form.edited.connect(self.apply)

@@ -60,7 +60,7 @@ class TablePreview(QDialog):
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.resize(860, 540)
+        widgets.resize_within_screen(self, 860, 540)
 
     def _read(self, across: bool | None, columns: dict[str, object]) -> None:
         self.use.setEnabled(False)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -20,6 +20,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.widgets.text import WrappingLabel, breakable
+
+LONGEST_MENU_ENTRY = 70
+WIDEST_LIST = 640
 Part = QWidget | QLayout | None
 """None stands for a stretch."""
 
@@ -34,12 +38,15 @@ def named(widget: Widget, name: str) -> Widget:
 
 
 def add_item(menu: QMenu, text: str, run: Callable[..., object], *arguments: object) -> QAction:
+    if len(text) > LONGEST_MENU_ENTRY:
+        half = LONGEST_MENU_ENTRY // 2
+        text = f"{text[:half]}…{text[-half:]}"
     return menu.addAction(literal(text), lambda: run(*arguments))
 
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
     """Always plain text, since it may be the user's."""
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made = WrappingLabel(text) if wrap else QLabel(text, textFormat=Qt.TextFormat.PlainText)
     made.setProperty("role", role)
     return made
 
@@ -57,7 +64,7 @@ def literal(text: str) -> str:
 
 def plain_tip(text: str) -> str:
     """For tool tips, which guess whether text is markup."""
-    return f"<p>{html.escape(text)}</p>"
+    return f"<p>{html.escape(breakable(text))}</p>"
 
 
 def button(text: str, clicked: Callable[[], object], primary: bool = False) -> QPushButton:
@@ -97,7 +104,7 @@ def fill(box: QComboBox, items: dict[str, str]) -> None:
     for data, text in items.items():
         box.addItem(text, data)
     choose(box, chosen)
-    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 24)
+    box.view().setMinimumWidth(min(box.view().sizeHintForColumn(0) + 24, WIDEST_LIST))
 
 
 def choose(box: QComboBox, data: object) -> None:
@@ -133,10 +140,13 @@ def holder(layout: QLayout) -> QWidget:
 
 def scrolling(widget: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(widget)
     return area
+
+
+def resize_within_screen(dialog: QWidget, width: int, height: int) -> None:
+    dialog.resize(QSize(width, height).boundedTo(dialog.screen().availableSize() * 0.9))
 
 
 def discard(widget: QWidget) -> None:
