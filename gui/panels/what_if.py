@@ -20,6 +20,14 @@ TARGET_DIGITS = 8
 HINT = "Change the run from this moment on."
 
 
+def adjustable(lane: Snapshot) -> dict[Parameter, float]:
+    """The learning rates and the environment's changeable parameters, with the values in force."""
+    found = {each: lane.values[each.name] for each in lane.scenario.learner.parameters if each.is_rate}
+    if lane.has_truth:
+        found |= {each: lane.truth.values[each.name] for each in lane.scenario.environment.changeable}
+    return found
+
+
 class WhatIfPanel(QWidget):
     asked = Signal(str, float, int, bool)
 
@@ -48,9 +56,8 @@ class WhatIfPanel(QWidget):
         self._frame = frame
         lane = frame.lane
         problem = lane.scenario.problem
-        offered = {each: lane.values[each.name] for each in lane.scenario.learner.parameters if each.is_rate}
+        offered = adjustable(lane)
         if lane.has_truth:
-            offered |= {each: lane.truth.values[each.name] for each in lane.scenario.environment.changeable}
             offered |= self._truth_on_offer(lane)
         parameters = list(offered)
         values = {each.name: value for each, value in offered.items()}
