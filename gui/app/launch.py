@@ -35,6 +35,7 @@ def command(arguments: Namespace) -> int:
         window.setup.use_learner(list(LEARNERS.values())[-1])
     if arguments.file or arguments.plugin:
         window.left.setCurrentWidget(window.setup)
+    window.panel_layout.suit_screen(window.screen().availableSize())
     window.show()
     if is_table:
         window.file_menu.open(arguments.file)

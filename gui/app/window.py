@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabWidget, QToolButton
 
@@ -13,8 +13,10 @@ from gui.controls.debug_menu import DebugMenu
 from gui.controls.document import Document
 from gui.controls.drop_target import DropTarget
 from gui.controls.exporter import Exporter
+from gui.controls.field_keys import FieldKeys
 from gui.controls.file_menu import FileMenu
 from gui.controls.help_menu import add_help
+from gui.controls.key_bar import KeyBar
 from gui.controls.lesson_mode import LessonMode
 from gui.controls.page_switch import PageSwitch
 from gui.controls.panel_layout import PanelLayout
@@ -36,6 +38,7 @@ from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 
 RACE_STORY = "One environment, and the same number of queries for each."
+SMALLEST = QSize(640, 440)
 TOOLS = ("new_seed", "follow", "fit", "predict", "present", "experiments")
 
 
@@ -74,6 +77,8 @@ class Window(QMainWindow):
         add_help(self, self.commands)
         self.commands.separate("File")
         self.commands.add("File", "quit", "Quit", self.close, "Ctrl+Q")
+        self.key_bar = KeyBar(state, self.commands)
+        self._field_keys = FieldKeys(self, home=self.bench.stage)
         self._apply_look()
         self._lay_out()
         self._connect()
@@ -83,9 +88,10 @@ class Window(QMainWindow):
         scenarios = widgets.named(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), "Scenarios")
         scenarios.setText("Scenarios ▾")
         scenarios.setMenu(self.file_menu.scenario_menu)
-        tools = [widgets.tool_button(self.commands[name]) for name in TOOLS]
-        self.transport.lay_out(before=[scenarios], after=[widgets.row(*tools, spacing=2)])
+        self.transport.lay_out(before=[scenarios], after=[self.commands[name] for name in TOOLS])
         self.addToolBar(self.transport)
+        self.addToolBar(Qt.ToolBarArea.BottomToolBarArea, self.key_bar)
+        self.setMinimumSize(SMALLEST)  # or whatever is in it could make it larger
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.bench.side.what_if.add_buttons(widgets.action_button(self.answer_mode.switch))
         self.left.addTab(self.start_page, "Start")
@@ -133,7 +139,7 @@ class Window(QMainWindow):
         apply_theme(self.view_menu.look.theme)
         look = self.panel_layout.restyle(self.view_menu.look)
         self.transport.set_look(look)
-        self.bench.set_look(look)
+        self.bench.set_look(look, self.panel_layout.room_scale)
         self.page_switch.set_look(look)
 
     def _restart(self, scenario: Scenario) -> None:

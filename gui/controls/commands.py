@@ -49,7 +49,7 @@ class Commands:
     def _make(self, menu: str, name: str, text: str, keys: tuple[str, ...]) -> QAction:
         self.all[name] = action = QAction(text, self._window)
         action.setShortcuts([QKeySequence(key) for key in keys])
-        action.setToolTip(text.rstrip("…") + (f" ({_key_name(action)})" if keys else ""))
+        action.setToolTip(text.rstrip("…") + (f" ({key_name(action)})" if keys else ""))
         if name not in ("quit", "about"):  # or macOS would take an entry with 'Setup' in it for the Preferences
             action.setMenuRole(QAction.MenuRole.NoRole)
         self.menus[menu].addAction(action)
@@ -64,12 +64,12 @@ class Commands:
                 keyed = [action for action in self.menus[title].actions() if action.shortcuts()]
                 rows.append(f'<tr><td colspan="2" style="padding-top:8px"><b>{title}</b></td></tr>')
                 rows += [
-                    f"<tr><td width='96'>{escape(_key_name(each))}</td><td>{escape(each.text())}</td></tr>"
+                    f"<tr><td width='96'>{escape(key_name(each))}</td><td>{escape(each.text())}</td></tr>"
                     for each in keyed
                 ]
             columns.append(f'<td width="33%"><table>{"".join(rows)}</table></td>')
         return f'<table width="100%"><tr>{"".join(columns)}</tr></table>'
 
 
-def _key_name(action: QAction) -> str:
+def key_name(action: QAction) -> str:
     return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

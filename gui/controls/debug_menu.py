@@ -15,6 +15,7 @@ from gui.thread.worker import Task
 from simulation import InputError
 from simulation.core.parameters import Parameter
 from simulation.core.typed_numbers import typed_number
+from simulation.core.work import Work
 from simulation.debugger.breakpoints import KINDS, Breakpoint, possible_kinds
 from simulation.debugger.session import Session
 
@@ -39,6 +40,7 @@ class DebugMenu(QObject):
         stage.menu_asked.connect(self._show_menu)
         stage.dragged.connect(self.intervene)
         side.what_if.asked.connect(self.intervene)
+        bench.sliders.asked.connect(self.intervene)
         side.breakpoints.added.connect(self.add_breakpoint)
         side.breakpoints.changed.connect(
             lambda kept: self._quietly(lambda session: setattr(session, "breakpoints", kept))
@@ -104,8 +106,15 @@ class DebugMenu(QObject):
         self.bench.side.open_page(self.bench.side.breakpoints)
 
     def intervene(self, what: str, value: float, index: int, continues: bool) -> None:
-        supersedes = "drag" if continues else ""
-        self._quietly(lambda session: session.intervene(what, value, index, continues=continues), supersedes)
+        is_playing = self.simulator.direction > 0
+
+        def change(session: Session) -> Work[None]:
+            phase = session.phase
+            yield from session.intervene(what, value, index, continues=continues)
+            if is_playing:  # slow play would otherwise skip the rest of the step
+                session.phase = phase
+
+        self._quietly(change, f"drag {what} {index}" if continues else "")
         if not continues:
             self.bench.side.open_page(self.bench.side.what_if)
 

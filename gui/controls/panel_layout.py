@@ -6,15 +6,17 @@ from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from gui.controls.commands import Commands
+from gui.controls.first_layout import first_layout
 from gui.panels.workbench import Workbench
 from gui.state.modes import Mode
 from gui.state.view_state import ViewState
 from gui.theme.look import Look
 
-ROOMY = QSize(1680, 960)
 TEXT_STEP = 1.12
 PRESENTED_HEIGHT = 640
 """On a screen this high, presenting starts at the usual text size."""
+HEADROOM = 1.25
+"""While presenting, the heading has room for text this much larger before it scrolls."""
 
 
 class PanelLayout(QObject):
@@ -44,9 +46,10 @@ class PanelLayout(QObject):
         self._before: tuple[Qt.WindowState, dict[str, QByteArray]] | None = None
         commands.separate("Teach")
         commands.add_mode("Teach", "present", "Present", Mode.PRESENTING, "F5")
-        self._end = commands.add("Teach", "end_presenting", "Stop presenting", self._stop_presenting, "Esc")
-        self._end.setEnabled(False)
-        commands.add("Teach", "next_plot", "Present the next plot", lambda: self.choose_plot(self._plot + 1), "C")
+        self._escape = commands.add("Teach", "end_presenting", "Dismiss, or stop presenting", self._back_out, "Esc")
+        commands.add("Teach", "next_plot", "Present the next plot", self._next_plot, "C")
+        self._rules = commands.add_switch("Teach", "present_rules", "Present the pseudo-code", self._bring_up, "A")
+        self._sliders = commands.add_switch("Teach", "present_sliders", "Present sliders", self._bring_up, "S")
         hide = commands.add_switch("Teach", "hide_truth", "Hide the truth", state.set_hides_truth, "T")
         commands.separate("View")
         commands.add("View", "larger", "Larger text", lambda: self._resize_text(TEXT_STEP), "Ctrl++", "Ctrl+=")
@@ -63,6 +66,24 @@ class PanelLayout(QObject):
         state.mode_changed.connect(self._switched)
         state.truth_changed.connect(lambda: hide.setChecked(state.hides_truth))
         state.truth_changed.connect(self._update)
+        bench.banner.notice_changed.connect(self._enable_escape)
+
+    def _enable_escape(self) -> None:
+        self._escape.setEnabled(self.bench.banner.has_notice or self.state.is_in(Mode.PRESENTING))
+
+    def _back_out(self) -> None:
+        if self.bench.banner.has_notice:
+            self.bench.banner.dismiss()
+        else:
+            self._stop_presenting()
+
+    def _bring_up(self, on: bool) -> None:
+        self.state.show_run()
+        self._update()
+        if self._sliders.isChecked():
+            self.bench.sliders.take_focus()
+        else:
+            self.bench.stage.setFocus()
 
     def _stop_presenting(self) -> None:
         self.state.set_mode(Mode.PRESENTING, False)
@@ -71,9 +92,20 @@ class PanelLayout(QObject):
         look = replace(look, scale=round(self._text_size, 2))
         if not self.state.is_in(Mode.PRESENTING):
             return look
-        return look.for_projector(
-            round(self._text_size * max(self._window.screen().size().height() / PRESENTED_HEIGHT, 1.3), 2)
-        )
+        return look.for_projector(round(self._text_size * self._projector_scale, 2))
+
+    @property
+    def _projector_scale(self) -> float:
+        screen = self._window.screen()
+        return max(screen.size().height() / PRESENTED_HEIGHT, 1.3 / screen.devicePixelRatio(), 1)
+
+    @property
+    def room_scale(self) -> float:
+        """The text size that the strips around the stage have room for."""
+        return self._projector_scale * HEADROOM if self.state.is_in(Mode.PRESENTING) else 1.0
+
+    def _next_plot(self) -> None:
+        self.choose_plot(self.bench.plots.after(self._plot))
 
     def choose_plot(self, index: int) -> None:
         self._plot = index
@@ -88,12 +120,16 @@ class PanelLayout(QObject):
         setup, side, plots = (action.isChecked() for action in self._panels)
         self._body.widget(0).setVisible(setup and not presenting and not self.state.hides_truth)  # type: ignore[union-attr]
         self.bench.side.setVisible(side and not presenting)
-        self.bench.plots.setVisible(plots)
+        self.bench.rules_area.setVisible(presenting and self._rules.isChecked())
+        self.bench.shelf.show_parts(plots=plots, sliders=presenting and self._sliders.isChecked())
+        self.bench.plots.set_hides_truth(self.state.hides_truth)
         self.bench.plots.show_only(self._plot if presenting else None)
         self.bench.caption.setVisible(presenting)
         for part in (self._window.menuBar(), self._toolbar, self.bench.foot):
             part.setVisible(not presenting)
-        self._end.setEnabled(presenting)
+        self._rules.setEnabled(presenting)
+        self._sliders.setEnabled(presenting)
+        self._enable_escape()
         self.changed.emit()
         self.bench.refresh()
 
@@ -104,7 +140,7 @@ class PanelLayout(QObject):
             self._before = (self._window.windowState(), self._sizes())
             self._window.setWindowState(Qt.WindowState.WindowFullScreen)
             self._update()
-            self.bench.down.setSizes([10_000, round(0.24 * self._window.screen().size().height())])
+            self.bench.down.setSizes([10_000, round(0.22 * self._window.screen().size().height())])
         elif self._before:
             window_state, sizes = self._before
             self._before = None
@@ -127,8 +163,7 @@ class PanelLayout(QObject):
         self.bench.reset_layout(self._window.height())
 
     def restore(self) -> None:
-        screen = self._window.screen().availableSize()
-        self._window.resize(screen.boundedTo(ROOMY))
+        self._window.resize(first_layout(self._window.screen().availableSize()).size)
         self.reset()
         if isinstance(geometry := self._settings.value("layout/window"), QByteArray):
             self._window.restoreGeometry(geometry)
@@ -137,6 +172,19 @@ class PanelLayout(QObject):
                 splitter.restoreState(sizes)
         for index, action in enumerate(self._panels):
             action.setChecked(bool(self._settings.value(f"layout/panel{index}", True, bool)))
+
+    def suit_screen(self, screen: QSize) -> None:
+        """At the first launch, a small screen's room goes to the stage."""
+        if self._settings.contains("layout/window"):
+            return
+        first = first_layout(screen)
+        _, debugger, plots = self._panels
+        debugger.setChecked(first.shows_debugger)
+        plots.setChecked(first.shows_plots)
+        self._window.resize(first.size)
+        self.bench.reset_layout(first.size.height())
+        if first.is_maximized:
+            self._window.setWindowState(Qt.WindowState.WindowMaximized)
 
     def remember(self) -> None:
         self._stop_presenting()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QProgressBar, QSizePolicy, QToolBar
 
 from gui import widgets
@@ -37,6 +38,7 @@ class Transport(QToolBar):
         self.speed = SpeedControl(state)
         self.counter = widgets.label(wrap=False)
         self.counter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.counter.setMinimumWidth(110)
         self.progress = widgets.named(QProgressBar(maximum=1000), "Progress")
         self.progress.setMaximumWidth(170)
         self._busy = widgets.holder(widgets.row(self.progress, widgets.button("Cancel", simulator.cancel)))
@@ -77,14 +79,17 @@ class Transport(QToolBar):
         )
         add("Run", "go_to", "Go to step…", self._ask_moment, "G")
 
-    def lay_out(self, *, before: list[widgets.Part], after: list[widgets.Part]) -> None:
+    def lay_out(self, *, before: list[widgets.Part], after: list[QAction]) -> None:
         buttons = [widgets.tool_button(self.commands[name]) for name in BUTTONS]
-        layout = widgets.row(
-            *before, widgets.row(*buttons, spacing=0), self.speed, self.counter, self._busy, *after, spacing=10
-        )
-        layout.setStretchFactor(self.counter, 1)
+        layout = widgets.row(*before, widgets.row(*buttons, spacing=0), self.speed, self.counter, self._busy, spacing=6)
+        layout.setStretchFactor(self.counter, 2)
         layout.setStretchFactor(self.speed, 1)
-        self.addWidget(widgets.holder(layout))
+        controls = widgets.holder(layout)
+        controls.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(controls)
+        self.addActions(after)  # each by itself, so that those without room go into the toolbar's own menu
+        for action in after:
+            self.widgetForAction(action).setAccessibleName(action.text())
         self._busy.hide()
 
     def set_look(self, look: Look) -> None:

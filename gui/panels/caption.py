@@ -1,4 +1,4 @@
-"""The one line that stands in for the debugger's panel while presenting."""
+"""The sentence that stands in for the debugger's panel while presenting."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
@@ -8,6 +8,8 @@ from simulation.debugger import narration, standings
 from simulation.debugger.snapshot import Frame
 
 READABLE_SECONDS = 0.4
+WORD_LEFT_OVER = "probability"
+"""About what a line loses at its end by wrapping."""
 
 
 def _line(frame: Frame, sentences: list[str]) -> str:
@@ -18,20 +20,24 @@ def _line(frame: Frame, sentences: list[str]) -> str:
 
 class Caption(QLabel):
     def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("This step")
 
-    def set_look(self, look: Look) -> None:
+    def set_look(self, look: Look, room_scale: float) -> None:
+        """Its height is that of two lines at `room_scale`, or of one at the largest text size."""
         theme = look.theme
-        self.setStyleSheet(f"background: {theme.panel}; padding: 4px 12px; font-size: {round(12 * look.scale)}px;")
+        self.setStyleSheet(f"background: {theme.panel}; padding: 0 12px; font-size: {round(12 * look.scale)}px;")
+        self.setFixedHeight(round(30 * room_scale))
 
     def show_frame(self, frame: Frame, step_seconds: float) -> None:
         sentences = [standings.answer(frame)]
         if step_seconds >= READABLE_SECONDS and not frame.scenario.is_race:
             sentences = narration.gist(frame.lane)
-        room = self.width() - 30
+        metrics = self.fontMetrics()
+        lines = max(self.height() // metrics.lineSpacing(), 1)
+        room = lines * (self.width() - 30) - (lines - 1) * metrics.horizontalAdvance(WORD_LEFT_OVER)
         text = _line(frame, sentences)
-        if self.fontMetrics().horizontalAdvance(text) > room:  # the reason gives way to the move
+        if metrics.horizontalAdvance(text) > room:  # the reason gives way to the move
             text = _line(frame, sentences[-1:])
-        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
+        self.setText(metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))

@@ -3,12 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
 from gui import widgets
 from gui.panels.caption import Caption
 from gui.panels.frame_pacer import FramePacer
+from gui.panels.shelf import LEAST_HEIGHT, Shelf
 from gui.panels.side import SidePanel
+from gui.panels.sliders import Sliders
+from gui.panels.this_step import ThisStep
 from gui.plots.plot_row import PlotRow
 from gui.plots.run_plot import RunPlot
 from gui.plots.timeline import Timeline
@@ -19,7 +22,7 @@ from gui.widgets.banner import Banner
 from simulation import Scenario
 from simulation.debugger.snapshot import Frame
 
-SlowerView = RunPlot | SidePanel | Timeline
+SlowerView = RunPlot | SidePanel | Timeline | ThisStep | Sliders
 
 
 def splitter(orientation: Qt.Orientation, main: int, *parts: QWidget) -> QSplitter:
@@ -40,23 +43,35 @@ class Workbench(QWidget):
         self.plots = PlotRow()
         self.timeline = Timeline()
         self.caption = Caption()
-        hero = widgets.holder(widgets.column(self.banner, self.stage, self.caption, spacing=0))
-        hero.layout().setStretch(1, 1)  # type: ignore[union-attr]
-        self.across = splitter(Qt.Orientation.Horizontal, 0, hero, self.side)
-        self.down = splitter(Qt.Orientation.Vertical, 0, self.across, self.plots)
+        self.sliders = Sliders()
+        self.shelf = Shelf(self.banner, self.sliders, self.plots)
+        self.rules = ThisStep()
+        self.rules_area = widgets.scrolling(self.rules)
+        self.across = splitter(Qt.Orientation.Horizontal, 0, self.stage, self.side)
+        upper = widgets.column(self.banner.heading, self.across, self.caption, spacing=0)
+        upper.setStretch(1, 1)
+        self.down = splitter(Qt.Orientation.Vertical, 0, widgets.holder(upper), self.shelf)
+        self.down.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.foot_row = widgets.row(self.timeline, spacing=0)
         self.foot = widgets.holder(self.foot_row)
-        self.setLayout(widgets.column(self.down, self.foot, spacing=0))
+        # Their widths are fixed shares, whatever the size of the text.
+        self.rules_area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        layout = widgets.row(
+            widgets.column(self.down, self.shelf.stand_in, self.foot, spacing=0), self.rules_area, spacing=0
+        )
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self._pacer = FramePacer(self)
 
     def reset_layout(self, height: int) -> None:
         self.across.setSizes([10_000, self.side.minimumWidth()])
-        self.down.setSizes([10_000, max(round(0.17 * height), 128)])
+        self.down.setSizes([10_000, max(round(0.16 * height), LEAST_HEIGHT)])
 
     def start(self, scenario: Scenario) -> None:
         self.stage.clear()
         self.plots.start(scenario.problem.plots)
-        slower_views: list[SlowerView] = [*self.plots.plots, self.side, self.timeline]
+        slower_views: list[SlowerView] = [*self.plots.plots, self.side, self.timeline, self.rules, self.sliders]
         self._pacer.start([partial(self._show_if_visible, view) for view in slower_views])
 
     def _show_if_visible(self, view: SlowerView, frame: Frame) -> None:
@@ -76,6 +91,13 @@ class Workbench(QWidget):
             self._pacer.flush()
             self.caption.show_frame(self.stage.frame, 1)
 
-    def set_look(self, look: Look) -> None:
-        for view in (self.banner, self.stage, self.side, self.plots, self.timeline, self.caption):
+    def set_look(self, look: Look, room_scale: float) -> None:
+        """Text takes the room that it would need at `room_scale`, so that enlarging it never shrinks the stage."""
+        for view in (self.stage, self.side, self.plots, self.timeline, self.sliders):
             view.set_look(look)
+        self.banner.set_look(look, room_scale)
+        self.caption.set_look(look, room_scale)
+        self.rules.look = look
+        self.rules.setStyleSheet(f"font-size: {round(11 * look.scale)}px;")
+        if self.stage.frame:
+            self._show_if_visible(self.rules, self.stage.frame)

@@ -21,9 +21,10 @@ class PlotRow(QWidget):
         self.whole_run = True
         self._look = Look()
         self._only: int | None = None
+        self._hides_truth = False
         self._row = widgets.row(spacing=0)
         self.setLayout(self._row)
-        self.setMinimumHeight(110)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def start(self, names: Sequence[str]) -> None:
         """Plots are used again where they can be, since making one is slow."""
@@ -47,10 +48,27 @@ class PlotRow(QWidget):
         self.plots.append(plot)
 
     def show_only(self, index: int | None) -> None:
-        """Counting goes round, so any index will do. None shows all."""
+        """Counting goes round, so any index will do. None shows all. A plot of a hidden truth is passed over."""
         self._only = index
-        for at, plot in enumerate(self.plots):
-            plot.setVisible(index is None or at == index % len(self.plots))
+        shown = self.plots if index is None else self._from(index)[:1]
+        for plot in self.plots:
+            plot.setVisible(plot in shown and self._may_show(plot))
+
+    def after(self, index: int) -> int:
+        """The index of the plot that follows the one which `index` shows."""
+        following = self._from(index)[:2]
+        return self.plots.index(following[-1]) if following else index
+
+    def _from(self, index: int) -> list[RunPlot]:
+        first = index % max(len(self.plots), 1)
+        return [plot for plot in self.plots[first:] + self.plots[:first] if self._may_show(plot)]
+
+    def _may_show(self, plot: RunPlot) -> bool:
+        return not (self._hides_truth and plot.kind.needs_truth)
+
+    def set_hides_truth(self, hides: bool) -> None:
+        self._hides_truth = hides
+        self.show_only(self._only)
 
     def set_ghost(self, ghost: Frame | None) -> None:
         for plot in self.plots:

@@ -40,7 +40,8 @@ def _style_sheet(t: Theme) -> str:
         QToolBar {{ border: none; border-bottom: 1px solid {t.faint}; background: {t.panel}; padding: 3px 6px; }}
         QMenuBar, QStatusBar {{ background: {t.panel}; }}
         QStatusBar::item {{ border: none; }}
-        QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 6px; }}
+        QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 2px; }}
+        QToolBarExtension {{ padding: 0; }}
         QToolButton:hover, QPushButton:hover {{ background: {hover}; }}
         QToolButton:checked, QToolButton:pressed, QPushButton:pressed {{ background: {chosen}; }}
         QToolButton::menu-indicator {{ image: none; }}

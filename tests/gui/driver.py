@@ -1,7 +1,7 @@
 """Works the window as a user would, and looks at it."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
@@ -59,6 +59,7 @@ class Driver:
         done = []
         self.window.simulator.do(Task(lambda session: None, then=done.append, pauses=False))
         self.wait(lambda: done)
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.bench.refresh()
         self.bench.stage.repaint()
 
