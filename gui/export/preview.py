@@ -46,7 +46,6 @@ class Preview(QLabel):
         self._work = None
 
     def _draw(self, job: ExportJob) -> Work[QImage]:
-        is_film = job.step is not None
         with job.figure() as figure:
             if not self._replayed or self._replayed[0] != job.step:
                 session, _ = yield from job.recording.session_at(job.step)

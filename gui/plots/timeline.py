@@ -39,8 +39,13 @@ class Timeline(QWidget):
         self.update()
 
     @property
+    def _key_width(self) -> int:
+        """In a narrow window, the strip needs the room more than its key does."""
+        return KEY_WIDTH if self.width() >= 2 * KEY_WIDTH else 0
+
+    @property
     def _length(self) -> int:
-        return max(self.width() - 2 * MARGIN - KEY_WIDTH, 1)
+        return max(self.width() - 2 * MARGIN - self._key_width, 1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.frame and event.buttons() & Qt.MouseButton.LeftButton:
@@ -100,7 +105,7 @@ class Timeline(QWidget):
             if moments:
                 keys.append((glyph, ink, name))
         sheet.disc(Meaning.SCALE, (x_of(frame.now), y), 6.5, theme.paper, blend(theme.muted, theme.ink, 0.5), 2)
-        for at, (glyph, ink, name) in enumerate(keys):
+        for at, (glyph, ink, name) in enumerate(keys if self._key_width else ()):
             x = self.width() - KEY_WIDTH + 4 + 82 * (at // 2)
             line = 11 + 16 * (at % 2)
             sheet.write(Label(Meaning.SCALE, glyph, ink), x, line)
