@@ -31,7 +31,9 @@ class KeyBar(QToolBar):
         state.mode_changed.connect(lambda: self.setVisible(state.is_in(Mode.PRESENTING)))
 
     def _add(self, command: QAction, word: str) -> None:
-        button = QToolButton(text=f"{word} ({key_name(command)})", checkable=command.isCheckable())
+        button = QToolButton()
+        button.setText(f"{word} ({key_name(command)})")
+        button.setCheckable(command.isCheckable())
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.setAccessibleName(command.text())
         button.setChecked(command.isChecked())

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from gui.controls.commands import Commands
 from gui.controls.document import Document
@@ -42,6 +42,8 @@ class PageSwitch(QObject):
             self.page = ExperimentsPage()
             self.page.set_look(self._look)
             self.page.opened.connect(self._open)
+            # Its results must not set a least size for the run's page too.
+            self.page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._pages.addWidget(self.page)
             self._pass_scenario()
         self._pages.setCurrentIndex(int(on))

@@ -72,7 +72,7 @@ class PanelLayout(QObject):
         self._escape.setEnabled(self.bench.banner.has_notice or self.state.is_in(Mode.PRESENTING))
 
     def _back_out(self) -> None:
-        if self.bench.banner.has_notice:
+        if self.bench.banner.notice.isVisible():
             self.bench.banner.dismiss()
         else:
             self._stop_presenting()

@@ -44,7 +44,9 @@ class PluginLoader(QObject):
         self.load(self.document.save_copy(bundled("examples")["my_learner"], "Save an example to edit", FILTER))
 
     def ask(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self.banner, "Load a learner (this runs its code)", "", FILTER)
+        name, _ = QFileDialog.getOpenFileName(
+            self.banner.heading.window(), "Load a learner (this runs its code)", "", FILTER
+        )
         self.load(Path(name) if name else None)
 
     def load(self, path: Path | None) -> None:

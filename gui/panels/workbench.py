@@ -98,6 +98,6 @@ class Workbench(QWidget):
         self.banner.set_look(look, room_scale)
         self.caption.set_look(look, room_scale)
         self.rules.look = look
-        self.rules.setStyleSheet(f"font-size: {round(11 * look.scale)}px;")
+        self.rules.setStyleSheet(f"font-size: {round(12 * look.scale)}px;")
         if self.stage.frame:
             self._show_if_visible(self.rules, self.stage.frame)
