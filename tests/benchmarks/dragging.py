@@ -12,7 +12,9 @@ MOUSE_MS = 8
 
 
 def dragging():
-    with window_on(switching_line(12)) as shown:
+    with window_on(switching_line(12), (900, 560)) as shown:
+        for panel in ("show_setup", "show_side", "show_plots"):  # a window that keeps up passes on every move
+            shown.commands[panel].setChecked(False)
         stage = shown.bench.stage
         moves = itertools.count()
 
