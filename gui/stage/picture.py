@@ -56,8 +56,10 @@ class Picture:
         learners = [lane.scenario.learner for lane in lanes]
         wants_side = any(learner.samples_branches and learner.shape == "tree" for learner in learners)
         depth = max(lane.scenario.depth for lane in lanes)
-        has_rewards = bool(self.frame.scenario.problem.count)
-        return [_same_grid(each, depth, has_rewards, wants_side, self.map.magnified) for each in boxes]
+        actions = self.frame.scenario.problem.count
+        has_tree = any(learner.shape == "tree" for learner in learners)
+        filled = actions / (1 << depth) if actions and not has_tree else 1
+        return [_same_grid(each, depth, bool(actions), wants_side, self.map.magnified, filled) for each in boxes]
 
     def follow(self, seconds: float, pointed: Sequence[int] = ()) -> None:
         """Let the map catch up with the frame."""

@@ -191,6 +191,7 @@ class Sheet:
         is_boxed = label.back not in (None, self.theme.paper)
         ink = label.back if is_boxed and label.back else label.ink
         self.stroke(label.meaning, [start, end], ink, 1.5 if is_boxed else 0)
+        self.keep_clear(between(start, end, 0.5), 2)
         self.disc(label.meaning, start, (3 if is_boxed else 1.5) * self.scale, ink)
 
     def _put(self, label: Label, box: Box) -> bool:

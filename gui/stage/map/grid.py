@@ -34,6 +34,8 @@ class Grid:
     """A column of numbers to the right, if there is room."""
     magnified: int = 0
     """Each step doubles the least room between two nodes."""
+    filled: float = 1
+    """The share of the leaves that need room, if the tree is one tier. Only a tree shows its padding."""
 
     @cached_property
     def unit(self) -> float:

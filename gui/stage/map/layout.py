@@ -20,6 +20,8 @@ class Panel(NamedTuple):
     last_level: int
     ruler: float
     """The height of its ruler, or of the top of its rewards."""
+    full_width: float
+    """Of its root's whole interval. It is wider than the box where padding is left out."""
 
     @property
     def low(self) -> float:
@@ -30,19 +32,21 @@ class Panel(NamedTuple):
         return point_in(self.root, 1)
 
     def x_of(self, point: float) -> float:
-        return self.box.left + self.box.width * (point - self.low) * (1 << level(self.root))
+        return self.box.left + self.full_width * (point - self.low) * (1 << level(self.root))
 
     def clamped_x_of(self, point: float) -> float:
         return min(max(self.x_of(point), self.box.left), self.box.right)
 
     def point_at(self, x: float) -> float:
-        share = min(max((x - self.box.left) / self.box.width, 0), 1)
+        share = min(max(x - self.box.left, 0), self.box.width) / self.full_width
         return point_in(self.root, share)
 
     def end_at(self, x: float) -> int:
         """The node of its last level that lies over a position."""
         count = 1 << (self.last_level - level(self.root))
-        return self.root * count + min(max(int((x - self.box.left) / self.box.width * count), 0), count - 1)
+        return self.root * count + min(
+            max(int(min(x - self.box.left, self.box.width - 0.01) / self.full_width * count), 0), count - 1
+        )
 
 
 class Layout:
@@ -66,7 +70,7 @@ class Layout:
 
         self.ids = np.concatenate([ids for _, ids in rows])
         self.panel_of = np.repeat([self.panels.index(panel) for panel, _ in rows], counts)
-        self.spans = by_node([panel.box.width / len(ids) for panel, ids in rows])
+        self.spans = by_node([panel.full_width / len(ids) for panel, ids in rows])
         magnification = self.spans * (1 << levels(self.ids))
         offsets = points_in(self.ids, 0) - by_node([panel.low for panel, _ in rows])
         self.starts = by_node([panel.box.left for panel, _ in rows]) + offsets * magnification
@@ -90,7 +94,14 @@ class Layout:
         under_nodes = grid.ys[grid.last_levels[tier]] + grid.radius
         ruler = under_nodes + grid.foot * (0.16 if grid.has_rewards else 0.3)
         box = Box(left, top, left + width, under_nodes + grid.foot)
-        return Panel(root, tier, box, min(grid.last_levels[tier], self.depth), ruler)
+        return Panel(
+            root,
+            tier,
+            box,
+            min(grid.last_levels[tier], self.depth),
+            ruler,
+            width / grid.filled if grid.tiers == 1 else width,
+        )
 
     @cached_property
     def edges(self) -> list[tuple[float, float, float, float]]:

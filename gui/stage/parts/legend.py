@@ -64,13 +64,13 @@ def entries(frame: Frame, has_close_ups: bool) -> tuple[Entry, ...]:
                 "branch probability",
             ),
             (True, Meaning.SAMPLED, "sampled"),
-            (True, Meaning.PURSUED, "pursued" if emits(PURSUED_CHANGED) else "favoured"),
+            (emits(PURSUED_CHANGED), Meaning.PURSUED, "pursued"),
             (True, Meaning.UPDATED, "updated"),
             (True, Meaning.REWARD, "reward"),
             (True, Meaning.PENALTY, "penalty"),
             (reads("estimate"), Meaning.ESTIMATE, "estimate d"),
             (True, Meaning.TRUE_REWARD, "true reward (★ best)"),
-            (problem.count < 2**frame.scenario.depth, Meaning.PADDING, "padding"),
+            (is_tree and problem.count < 2**frame.scenario.depth, Meaning.PADDING, "padding"),
         ]
     else:
         has_pieces = any(learner.spans for learner in learners)
@@ -78,14 +78,14 @@ def entries(frame: Frame, has_close_ups: bool) -> tuple[Entry, ...]:
             (True, Meaning.WALKER, "walker" if walks else "estimate"),
             (walks, Meaning.TRAIL, "trail"),
             (emits(JUMP), Meaning.JUMP, "jump"),
-            (any(learner.moves for learner in learners), Meaning.MOVE, "next move"),
+            (any(learner.moves for learner in learners), Meaning.MOVE, "chance of move"),
             (reads("automata"), Meaning.AUTOMATA, "automata's preference"),
             (True, Meaning.TARGET, "target"),
             (True, Meaning.OLD_TARGET, "where it was"),
             (True, Meaning.ANSWER, "answer"),
             (True, Meaning.LIE, "lie"),
             (not all(learner.spans for learner in learners), Meaning.RULED_OUT, "ruled out"),
-            (True, Meaning.STRETCH, "still possible" if not has_pieces else "still kept"),
+            (True, Meaning.STRETCH, "still kept" if has_pieces else "not ruled out"),
         ]
     return (*found, *(Entry((meaning,), text) for is_wanted, meaning, text in listed if is_wanted))
 
@@ -190,7 +190,7 @@ SWATCHES: dict[Meaning, Callable[[Sheet, Point], object]] = {
     Meaning.WALKER: lambda s, at: _ring(s, Meaning.WALKER, at, s.theme.active, 3),
     Meaning.TRAIL: lambda s, at: s.stroke(Meaning.TRAIL, _across(s, at), blend(s.theme.paper, s.theme.active, 0.7), 4),
     Meaning.JUMP: _jump,
-    Meaning.MOVE: lambda s, at: s.write(Label(Meaning.MOVE, "↘%", s.theme.ink, 10), *at),
+    Meaning.MOVE: lambda s, at: s.write(Label(Meaning.MOVE, "up %", s.theme.ink, 8), *at),
     Meaning.AUTOMATA: lambda s, at: symbols.automata(s, at, (0.95, 0.7, 0.05), 3.4 * s.scale),
     Meaning.TARGET: lambda s, at: _target(s, at, False),
     Meaning.OLD_TARGET: lambda s, at: _target(s, at, True),

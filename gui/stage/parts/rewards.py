@@ -7,7 +7,7 @@ from gui.stage.marks import Box, Meaning, Point
 from gui.stage.parts import symbols
 from gui.stage.parts.scene import Scene
 from gui.stage.sheet import LEFT, RIGHT, Label, Sheet
-from simulation.core.tree import contains, leaf_range, position
+from simulation.core.tree import contains, leaf_range, level, position
 from simulation.problems import Actions
 
 WIDEST_BAR = 44
@@ -89,7 +89,7 @@ def _write_names(sheet: Sheet, scene: Scene, panel: Panel, rows: np.ndarray) -> 
     problem = snapshot.scenario.problem
     assert isinstance(problem, Actions)
     y = bar_range(scene, panel)[0] + 7.5 * sheet.scale
-    span = panel.box.width / (1 << panel.last_level) * (1 << (panel.root.bit_length() - 1))
+    span = panel.full_width / (1 << (panel.last_level - level(panel.root)))
     best = []
     if snapshot.has_truth:
         tied = rows[layout.is_leaf[rows] & (scene.reading("truth")[rows] == snapshot.readings["truth"][0])]

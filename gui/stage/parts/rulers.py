@@ -29,13 +29,13 @@ def label_height(sheet: Sheet, scene: Scene, panel: Panel) -> float:
     return panel.ruler + half_band(scene) + 7.5 * sheet.scale
 
 
-def _targets(sheet_scale: float, scene: Scene) -> list[tuple[Panel, Point, float]]:
+def _targets(scale: float, scene: Scene) -> list[tuple[Panel, Point, float]]:
     """On each panel that holds it: the tip of its sign, and the sign's height."""
     if not scene.snapshot.has_truth:
         return []
     target = scene.snapshot.truth.target
     panels = [panel for panel in scene.layout.panels if panel.low <= target < panel.high]
-    return [(panel, (panel.x_of(target), panel.ruler), (13 if panel.tier else 16) * sheet_scale) for panel in panels]
+    return [(panel, (panel.x_of(target), panel.ruler), (13 if panel.tier else 16) * scale) for panel in panels]
 
 
 def target_at(scene: Scene, point: Point) -> Panel | None:

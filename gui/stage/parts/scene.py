@@ -66,8 +66,8 @@ class Scene:
 
     @cached_property
     def is_drawn(self) -> np.ndarray:
-        """A learner that is no tree has only each panel's last row."""
-        return self.layout.is_last_row | self.is_tree
+        """A learner that is no tree has only each panel's last row, and no padding."""
+        return (self.layout.is_last_row & ~self.is_padding) | self.is_tree
 
     @cached_property
     def is_padding(self) -> np.ndarray:
@@ -83,8 +83,15 @@ class Scene:
         dot = np.minimum(0.62 * largest, np.maximum(3.2 * self.layout.grid.unit, 0.3 * largest))
         if not self.is_tree:
             return (2 * dot).round() / 2
-        grown = 1 if "automata" in self.snapshot.readings else np.sqrt(np.minimum(self.values / FULL_SIZE_AT, 1))
+        grown = np.sqrt(np.minimum(self.values / FULL_SIZE_AT, 1))
+        if "automata" in self.snapshot.readings:
+            grown[self.has_learnt] = 1
         return (2 * (dot + (largest - dot) * grown)).round() / 2
+
+    @cached_property
+    def has_learnt(self) -> np.ndarray:
+        """Where nodes have automata: whether any of a node's own has a preference."""
+        return np.abs(self.reading("automata") - 0.5).sum(1) > 0
 
     def radius(self, node: int) -> float:
         """0 for a node that does not show."""

@@ -136,7 +136,7 @@ def draw_nodes(sheet: Sheet, scene: Scene) -> None:
                 sheet.keep_clear(centre, 0.85 * radius)
     if has_automata:
         automata = scene.reading("automata")
-        for at in np.flatnonzero((scene.radii >= 6) & (np.abs(automata - 0.5).sum(1) > 0)).tolist():
+        for at in np.flatnonzero((scene.radii >= 6) & scene.has_learnt).tolist():
             symbols.automata(sheet, layout.centres[at], automata[at].tolist(), 0.3 * radii[at])
 
 

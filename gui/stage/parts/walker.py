@@ -9,7 +9,7 @@ from gui.stage.parts import symbols
 from gui.stage.parts.scene import Scene
 from gui.stage.sheet import Label, Sheet
 from gui.theme.palette import blend
-from simulation.core.notation import percent
+from simulation.core.notation import percent, side
 from simulation.core.notes import Role
 from simulation.core.tree import level
 
@@ -138,7 +138,5 @@ def _name_of(origin: int, goal: int) -> str:
     if _is_jump(origin, goal):
         return "jump"
     if level(goal) == level(origin):
-        return "→" if goal > origin else "←"
-    if goal > origin:
-        return "↘" if goal & 1 else "↙"
-    return "↑"
+        return side(goal > origin)
+    return side(goal & 1) if goal > origin else "up"
