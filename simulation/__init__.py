@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from simulation.agent.agent import Agent
 from simulation.core.errors import InputError
+from simulation.debugger.crowds.walkers import crowd
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
 from simulation.experiments.sweep import sweep
@@ -14,7 +15,7 @@ from simulation.scenario import Scenario, load
 from simulation.version import __version__
 
 if TYPE_CHECKING:
-    from simulation.experiments.exact import Exact
+    from simulation.chains.exact import Exact
 
 __all__ = [
     "Agent",
@@ -24,6 +25,7 @@ __all__ = [
     "Run",
     "Scenario",
     "__version__",
+    "crowd",
     "ensemble",
     "exact",
     "load",
@@ -40,6 +42,6 @@ def ensemble(scenario: Scenario, runs: int, *, curve: bool = False) -> Ensemble:
 
 def exact(scenario: Scenario) -> "Exact":
     """Solve the Markov chain of the scenario's learner."""
-    from simulation.experiments import exact  # scipy is slow to import
+    from simulation.chains import exact  # scipy is slow to import
 
     return exact.exact(scenario)

@@ -6,7 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from simulation.chains.exact import exact
 from simulation.core.errors import InputError
+from simulation.core.work import finish
+from simulation.debugger.crowds.loops import flow, follow_seeds
+from simulation.debugger.crowds.seeded import Seeds
+from simulation.debugger.crowds.walkers import Crowd, has_crowd
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.engine import linking
@@ -18,7 +25,6 @@ from simulation.engine.readings import read_nodes
 from simulation.engine.tape import play
 from simulation.environments.environment import small_environment
 from simulation.experiments.batches import compile_for
-from simulation.experiments.exact import exact
 from simulation.learners import LEARNERS
 from simulation.learners.user_files import read_plugin, register
 from simulation.scenario import Scenario
@@ -36,8 +42,15 @@ def _experiment(scenario: Scenario) -> None:
         exact(scenario.with_values(depth=2))
 
 
+def _crowd(scenario: Scenario) -> None:
+    finish(Seeds(scenario, 0, False).follow(1, np.arange(1), ()))
+    if has_crowd(scenario):
+        finish(Crowd(scenario.with_values(depth=2)).fill(1, ()))
+
+
 PURPOSES = {
     "window": Purpose((play, read_nodes), lambda scenario: FrameMaker(Session(scenario)).take()),
+    "crowd": Purpose((follow_seeds, branch_out, flow), _crowd),
     "experiments": Purpose((run_batch, branch_out), _experiment),
 }
 

@@ -4,9 +4,9 @@ import json
 from argparse import Namespace
 from typing import Any
 
+from simulation.chains.exact import exact
 from simulation.commands.running import scenario_of
 from simulation.core.notation import interval
-from simulation.experiments.exact import exact
 from simulation.scenario import Scenario
 from simulation.version import __version__
 

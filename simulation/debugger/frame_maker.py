@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulation.core.notes import ANSWER, Note
+from simulation.core.notes import ANSWER, Note, Role
 from simulation.core.tree import ROOT, Floats, Ids, fold_up
 from simulation.core.work import finish
 from simulation.debugger.arrival import ArrivalFinder
-from simulation.debugger.replay import Replay
+from simulation.debugger.crowds.others import Nodes, Others, Shown
+from simulation.debugger.crowds.spreads import Spread, Unknown
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Convergence, Frame, Snapshot, Truth
 from simulation.engine.answering import before_query
@@ -36,14 +37,21 @@ class _Pose(NamedTuple):
     spans: list[Span]
 
 
+def _with_spread(own: Readings, spread: Spread | Unknown | None, ids: Ids) -> Readings:
+    return own if spread is None else {**own, "time": own["value"], "time_below": own["weight"], **spread.read(ids)}
+
+
 class FrameMaker:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, nodes: Nodes = Nodes.CROWD, *, waits: bool = True) -> None:
+        """`nodes` is what a walker's nodes show. Without `waits`, another thread has to do `others.jobs`."""
         self.session = session
-        self._makers = [_SnapshotMaker(lane, ArrivalFinder.for_race(lane, session.scenario)) for lane in session.lanes]
+        self.others = Others(session, nodes, waits=waits)
+        self._makers = [_SnapshotMaker(session, index, self.others) for index in range(len(session.lanes))]
 
     def take(self, wanted: Sequence[Ids] = (), *, with_before: bool = False) -> Frame:
         """`wanted` has the nodes that each lane's view shows. The learner's own branch is always added."""
         session = self.session
+        self.others.begin_frame()
         lanes = tuple(
             maker.take(
                 wanted[index] if index < len(wanted) else NO_IDS,
@@ -66,13 +74,16 @@ class FrameMaker:
             can_undo=session.can_undo,
             fingerprint=session.fingerprint(),
             converged_at=tuple(lane.known_convergence for lane in session.lanes),
+            is_complete=self.others.is_complete,
         )
 
 
 class _SnapshotMaker:
-    def __init__(self, lane: Replay, arrivals: ArrivalFinder | None) -> None:
-        self.lane = lane
-        self._arrivals = arrivals
+    def __init__(self, session: Session, index: int, others: Others) -> None:
+        self.lane = session.lanes[index]
+        self._index = index
+        self._others = others
+        self._arrivals = ArrivalFinder.for_race(self.lane, session.scenario)
         self._best_below: dict[int, Floats] = {}
         self._truth_version = 0
         self._history: dict[int, float] = {}
@@ -95,6 +106,11 @@ class _SnapshotMaker:
         before = self._pose_before(ids, now) if run.step and (unfinished or with_before) else None
         if unfinished and before and phase is not None:
             pose = before._replace(readings=self._revealed(before.readings, pose.readings, ids, notes, phase))
+        has_moved = not unfinished or self._shows_move(notes, phase)
+        on_nodes, spread = self._others.on_nodes(self._index, now if has_moved else lane.previous)
+        readings_before = self._readings_before(before.readings, on_nodes, ids) if before else None
+        pose = pose._replace(readings=_with_spread(pose.readings, spread, ids))
+        whole_band, recent_band = self._others.bands(self._index)
         samples = lane.samples_around(lane.recent_span, STEPS_AHEAD)
         shown = int(samples["step"].searchsorted(run.step + (not unfinished)))
         truth = run.machine.truth[state.era]
@@ -123,8 +139,26 @@ class _SnapshotMaker:
             upcoming=samples[shown:],
             whole=lane.whole_run(),
             node_history=self._node_history(),
-            before=before.readings if before else None,
+            before=readings_before,
+            on_nodes=on_nodes,
+            whole_band=whole_band,
+            recent_band=recent_band,
         )
+
+    def _shows_move(self, notes: tuple[Note, ...], phase: int | None) -> bool:
+        """The crowd moves when the walker does."""
+        phases = self.run.learner.phases
+        shown = notes if phase is None else notes[: phase + 1]
+        return any(note.kind != ANSWER and phases[note.kind].role is Role.MOVE for note in shown)
+
+    def _readings_before(self, own: Readings, on_nodes: Shown, ids: Ids) -> Readings:
+        """Numbers of another kind than the present ones, or of another moment, are left unknown."""
+        if on_nodes.kind is Nodes.TIME:
+            return own
+        earlier, spread = self._others.on_nodes(self._index, self.lane.previous)
+        if spread is None or earlier.lags_at is not None or on_nodes.lags_at is not None:
+            return _with_spread(own, Unknown(), ids)
+        return _with_spread(own, spread, ids)
 
     def _convergence(self) -> Convergence:
         state = self.run.machine.run

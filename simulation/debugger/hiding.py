@@ -8,6 +8,7 @@ import numpy as np
 from simulation.core.events import LIE, SWITCH
 from simulation.core.notes import ANSWER, Note
 from simulation.core.rules import Records
+from simulation.debugger.crowds.others import OWN
 from simulation.debugger.snapshot import UNKNOWN, Frame, Snapshot
 from simulation.learners.declaration import Readings
 
@@ -16,7 +17,8 @@ def without_truth(frame: Frame) -> Frame:
     """For showing only: a recording needs the whole frame.
 
     The scenario stays, since views need its tree, names and learners. They never read its target or its rewards.
-    A walker's share of time stays too, although it starts again at each change of target, and so hints at one.
+    The crowd gathers at the target, so a walker's share of time takes its place. That starts again at each change of
+    target, and so hints at one.
     """
     return replace(frame, lanes=tuple(map(_snapshot, frame.lanes)), interventions=(), fingerprint="")
 
@@ -37,6 +39,9 @@ def _snapshot(lane: Snapshot) -> Snapshot:
         recent=_samples(lane.recent, hides_measure),
         upcoming=_samples(lane.upcoming, hides_measure),
         whole=_samples(lane.whole, hides_measure),
+        on_nodes=OWN,
+        whole_band=None,
+        recent_band=None,
     )
 
 
@@ -46,7 +51,11 @@ def _note(note: Note) -> Note:
 
 
 def _readings(readings: Readings) -> Readings:
-    return {name: column for name, column in readings.items() if name != "truth"}
+    kept = {name: column for name, column in readings.items() if name != "truth"}
+    if "time" in kept:
+        kept["value"] = kept.pop("time")
+        kept["weight"] = kept.pop("time_below")
+    return kept
 
 
 def _samples(samples: Records, hides_measure: bool) -> Records:

@@ -56,6 +56,10 @@ class Replay:
         self._advance(0, 0)
         self._first_sample = self.tape.recent[:1].copy()
 
+    @property
+    def first_node(self) -> int:
+        return int(self._first_sample["node"][0])
+
     def _arrive(self) -> None:
         if self._reached != self.moment or not self._is_detailed:
             finish(self.seek(self.moment))

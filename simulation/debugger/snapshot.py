@@ -12,6 +12,8 @@ from simulation.core.rules import Records
 from simulation.core.tree import Floats, Ids
 from simulation.debugger.arrival import Arrival
 from simulation.debugger.breakpoints import Breakpoint
+from simulation.debugger.crowds.bands import ShownBand
+from simulation.debugger.crowds.others import OWN, Shown
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.session import Bookmark
 from simulation.learners.declaration import Readings, Span
@@ -73,9 +75,14 @@ class Snapshot:
     upcoming: Records
     whole: Records
     node_history: tuple[Floats, Floats] | None
-    """Moments, and the selected node's value at each."""
+    """Moments, and the selected node's own value at each: for a walker, its share of time."""
     before: Readings | None
     """The readings before the last step, where they were asked for."""
+    on_nodes: Shown = OWN
+    """What a walker's `value` and `weight` are. If not its share of time, that is in `time` and `time_below`."""
+    whole_band: ShownBand | None = None
+    """Other seeds, for the plots of the whole run and of the recent steps."""
+    recent_band: ShownBand | None = None
 
     @property
     def has_truth(self) -> bool:
@@ -142,6 +149,8 @@ class Frame:
     fingerprint: str
     converged_at: tuple[int | None, ...]
     """For each lane, even where that lies ahead."""
+    is_complete: bool = True
+    """If not, another frame of this moment will follow, with the crowd or the bands that this one lacks."""
 
     @property
     def lane(self) -> Snapshot:

@@ -9,6 +9,7 @@ from simulation.core.events import LIE, STEP_DONE, SWITCH, event_names
 from simulation.core.notes import ANSWER
 from simulation.core.work import finish
 from simulation.debugger import narration
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
@@ -61,7 +62,7 @@ def check_learner(learner: Learner) -> None:
             estimates.add(interpreted.estimate)
         require(isinstance(scenario.caution, str), "Its `caution` must return text, or '' for none.")
         session = Session(scenario)
-        frame_maker = FrameMaker(session)
+        frame_maker = FrameMaker(session, Nodes.TIME)
         everything = [np.arange(1, 2 << scenario.depth)]
         lane = frame_maker.take(everything).lane
         for _ in range(STEPS):

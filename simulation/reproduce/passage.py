@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
+from simulation.chains.chain import Chain
 from simulation.environments.environment import Environment
-from simulation.experiments.chain import Chain
 
 
 class Passage(NamedTuple):

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from simulation.chains.chain import Chain
+from simulation.chains.exact import exact
 from simulation.core.notation import interval
 from simulation.core.tree import level, node_at, point_in
-from simulation.experiments.chain import Chain
 from simulation.experiments.ensemble import Ensemble
-from simulation.experiments.exact import exact
 from simulation.reproduce.charts import Chart, Series, Style
 from simulation.reproduce.findings import Bench, Row, Section, claim, claim_in_parts, published
 from simulation.reproduce.noise import Answer, Estimate, exceeds, is_near, mean_curve, mean_of, surely

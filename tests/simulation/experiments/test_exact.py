@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulation import InputError, Run, exact
-from simulation.experiments.chain import Chain
-from simulation.experiments.stationary import long_run_shares
+from simulation.chains.chain import Chain
+from simulation.chains.stationary import long_run_shares
 from tests.helpers import on_line, scenario
 from tests.simulation.learners.test_published_numbers import EXACT
 

@@ -10,7 +10,7 @@ from scipy import stats
 
 from main import main
 from simulation import InputError, Lab
-from simulation.experiments.chain import Chain
+from simulation.chains.chain import Chain
 from simulation.reproduce import SECTIONS, noise, reproduce
 from simulation.reproduce.charts import Style
 from simulation.reproduce.findings import Bench, claim_in_parts

@@ -8,14 +8,14 @@ from pytest import approx
 
 from resources import bundled
 from simulation import InputError, Run
+from simulation.chains.chain import Chain
+from simulation.chains.exact import exact
 from simulation.core.events import JUMP, LIE
 from simulation.core.notes import ANSWER
 from simulation.core.tree import level, position
 from simulation.core.work import finish
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Reason, Session
-from simulation.experiments.chain import Chain
-from simulation.experiments.exact import exact
 from simulation.files.disk import read_toml
 from simulation.learners import LEARNERS
 from simulation.learners.shared.walk import majority_chance

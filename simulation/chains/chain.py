@@ -34,7 +34,13 @@ class Chain:
     _known: dict[tuple[Environment, int], tuple[Matrix, Matrix]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, scenario: Scenario) -> "Chain":
+    def of(cls, scenario: Scenario, most_states: int = MOST_STATES) -> "Chain":
+        cls.check(scenario, most_states)
+        return _explore(scenario)
+
+    @staticmethod
+    def check(scenario: Scenario, most_states: int) -> None:
+        """Raises InputError if the scenario has no chain, or one that looks too large."""
         if not scenario.learner.markov or scenario.problem.count:
             chains = ", ".join(learner.title for learner in LEARNERS.values() if learner.markov)
             raise InputError(
@@ -46,10 +52,9 @@ class Chain:
         # Each level doubles the states, so a shallow tree tells at once whether the real one is too large.
         if (
             scenario.depth > 2
-            and len(_explore(scenario.with_values(depth=2)).nodes) << (scenario.depth - 2) > MOST_STATES
+            and len(_explore(scenario.with_values(depth=2)).nodes) << (scenario.depth - 2) > most_states
         ):
             raise _too_large()
-        return _explore(scenario)
 
     @property
     def resting(self) -> Ids:

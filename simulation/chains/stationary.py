@@ -9,8 +9,8 @@ from decimal import Decimal
 
 import numpy as np
 
+from simulation.chains.chain import Matrix
 from simulation.core.tree import Floats
-from simulation.experiments.chain import Matrix
 
 ZERO = Decimal(0)
 

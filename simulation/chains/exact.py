@@ -7,12 +7,12 @@ from itertools import islice
 
 import numpy as np
 
+from simulation.chains.chain import Chain
+from simulation.chains.stationary import long_run_shares
 from simulation.core.errors import InputError
 from simulation.core.tree import Floats
 from simulation.environments.declaration import TARGET
 from simulation.environments.environment import Environment
-from simulation.experiments.chain import Chain
-from simulation.experiments.stationary import long_run_shares
 from simulation.scenario import Scenario
 
 LONGEST_CURVE = 10_000

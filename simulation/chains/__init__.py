@@ -1,0 +1,1 @@
+"""The Markov chains of walkers, and the exact answers that follow from them."""

@@ -1,0 +1,86 @@
+"""The What ifs that other runs share: those of the truth, the model and the rates.
+
+An answer given by hand is not one. It was to one walker's question, and the others were asking about other points.
+"""
+
+from bisect import bisect_left
+from itertools import zip_longest
+
+import numpy as np
+
+from simulation.core.records import type_of
+from simulation.core.rules import Record, Records
+from simulation.debugger.crowds.loops import IN_MEMORY, Patch
+from simulation.debugger.intervener import Intervener
+from simulation.debugger.interventions import Intervention
+from simulation.engine.machine import NEVER
+from simulation.run import Run
+from simulation.scenario import Scenario
+
+Changes = tuple[Intervention, ...]
+AT_ONCE = -1
+
+
+def shared(interventions: Changes, scenario: Scenario, lane: int) -> Changes:
+    """Those that bear on a lane, whose own scenario is given."""
+    common = {scenario.problem.truth_parameter.name, *(each.name for each in scenario.environment.changeable)}
+    return tuple(each for each in interventions if each.what in common or (not each.is_answer and each.index == lane))
+
+
+def before(changes: Changes, moment: int) -> Changes:
+    return changes[: bisect_left(changes, moment, key=lambda change: change.at)]
+
+
+def agree_until(one: Changes, other: Changes) -> int:
+    """The last moment at which runs under the two lists are sure to stand alike."""
+    if one == other:
+        return NEVER
+    differing = next(pair for pair in zip_longest(one, other) if pair[0] is not pair[1] and pair[0] != pair[1])
+    return min(change.at for change in differing if change)
+
+
+class Patcher:
+    """Turns changes into patches for a run, which it uses as scratch."""
+
+    def __init__(self, run: Run, lane: int) -> None:
+        self._run = run
+        self._lane = lane
+        self.fresh = run.machine.memory.copy()
+        self._first_truth = run.machine.truth.copy()
+        self._settings = np.concatenate([self._places_of(run.machine.s), self._places_of(run.machine.e)])
+
+    def _places_of(self, record: Record) -> np.ndarray:
+        first = (record.base.ctypes.data - self._run.machine.memory.ctypes.data) // 8
+        return np.arange(first, first + record.nbytes // 8)
+
+    def reset(self) -> None:
+        self._run.machine.memory[:] = self.fresh
+        self._run.machine.truth[:] = self._first_truth
+
+    def patches(self, changes: Changes, start: int = 0) -> Records:
+        """In order of time, for a memory that has had the changes before `start`. It leaves the run at its start."""
+        truth_name = self._run.scenario.problem.truth_parameter.name
+        of_truth = [each for each in changes if each.what == truth_name]
+        rows = self._of_settings(tuple(each for each in changes if each.what != truth_name))
+        rows += [(each.at, each.era, each.index, each.value, 0) for each in of_truth]
+        rows = [row for row in rows if row[0] >= start]
+        if not self._run.model.move:  # the truth lies outside the memory, where the last seed has left it changed
+            at_start = {(each.era, each.index): self._first_truth[each.era, each.index] for each in of_truth}
+            at_start |= {(each.era, each.index): each.value for each in of_truth if each.at < start}
+            rows += [(AT_ONCE, era, index, value, 0) for (era, index), value in at_start.items()]
+        return np.array(sorted(rows, key=lambda row: row[0]), type_of(Patch))
+
+    def _of_settings(self, changes: Changes) -> list[tuple[int, int, int, float, int]]:
+        """A learner may derive fields from its rates, so each change is made, to see which words it alters."""
+        self.reset()
+        memory = self._run.machine.memory
+        intervener = Intervener(self._run, self._lane)
+        intervener.adopt(changes, 0)
+        rows = []
+        for moment in dict.fromkeys(each.at for each in changes):
+            old = memory[self._settings]
+            intervener.catch_up(moment)
+            altered = self._settings[memory[self._settings] != old]
+            rows += [(moment, IN_MEMORY, int(place), 0.0, int(memory[place])) for place in altered]
+        memory[self._settings] = self.fresh[self._settings]
+        return rows
