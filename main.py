@@ -82,6 +82,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("--size", metavar="WxH", help="default: 1600x900, or 960x540 for a GIF or MP4")
     render.add_argument("--scale", type=float, default=1.0, help="of type and marks; 1.6 suits a slide")
     render.add_argument("--hide-truth", action="store_true")
+    render.add_argument("--nodes", choices=("crowd", "time", "limit"), default="crowd", help="on a walker's tree")
     render.add_argument("--theme", choices=("light", "dark"), default="light")
     return parser, list(commands.choices)
 

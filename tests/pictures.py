@@ -16,13 +16,14 @@ def picture(name, scenario, step, node=0):
         window.panel_layout.reset()
         window.state.set_speed(30)
         window.transport.seek(max(step - 6, 0))
-        for _ in range(6):  # the stretch follows the walker as it would in play
+        for _ in range(6):  # close-ups open as it would in play
             wait(0.4)
             window.commands["step"].trigger()
         until(lambda: window.simulator.frame.now == step)
         window.state.set_speed(window.document.scenario.speed)
         window.debug_menu.select(0, node)
         window.left.setCurrentIndex(int(name != "jumps"))
+        until(lambda: window.simulator.frame.is_complete)
         wait(1.5)
         window.grab().save(str(FOLDER / f"{name}.png"))
 
@@ -33,5 +34,5 @@ if __name__ == "__main__":
     picture("jumps", "jumps-chase", 44)
     picture("hdpa", "hdpa-64", 100_003)
     picture("why-it-lost", "hdpa-too-fast", 63, node=17)
-    film = "render jumps-chase --from 36 --step 62 --speed 4 --part tree --size 960x440"
+    film = "render jumps-chase --from 36 --step 62 --speed 4 --part tree --size 960x520"
     main([*film.split(), "-o", str(FOLDER / "jumps.gif")])

@@ -12,6 +12,7 @@ from simulation.commands import interrupts
 from simulation.commands.progress import remark, work_through
 from simulation.commands.tracing import AFTER, recording_of
 from simulation.core.parameters import Parameter, count
+from simulation.debugger.crowds.others import Nodes
 from simulation.scenario import SPEED
 
 STEP = count("--step", "Step", None, "The step to show.", low=0)
@@ -37,6 +38,7 @@ def command(arguments: Namespace) -> None:
         speed=speed,
         step=step,
         hides_truth=arguments.hide_truth,
+        nodes=Nodes(arguments.nodes),
     )
     application()
     remark(work_through(job.run()))

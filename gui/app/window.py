@@ -18,6 +18,7 @@ from gui.controls.file_menu import FileMenu
 from gui.controls.help_menu import add_help
 from gui.controls.key_bar import KeyBar
 from gui.controls.lesson_mode import LessonMode
+from gui.controls.nodes_menu import add_node_choices
 from gui.controls.page_switch import PageSwitch
 from gui.controls.panel_layout import PanelLayout
 from gui.controls.plugin_loader import PluginLoader
@@ -71,6 +72,7 @@ class Window(QMainWindow):
         self.answer_mode = AnswerMode(state, self.simulator, self.commands, self.banner)
         self.predict_mode = PredictMode(state, self.simulator, self.commands, self.bench)
         self.view_menu = ViewMenu(self.commands, self.bench, settings)
+        add_node_choices(self.commands, state)
         self.panel_layout = PanelLayout(
             self, state, self.commands, bench=self.bench, body=self.body, toolbar=self.transport, settings=settings
         )

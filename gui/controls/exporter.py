@@ -81,6 +81,7 @@ class Exporter(QObject):
             speed=self.state.speed,
             on_stage=OnStage(copy.deepcopy(stage.map), stage.pointers(), self._caption()),
             hides_truth=self.state.hides_truth,
+            nodes=self.state.nodes,
             whole_run=self.bench.plots.whole_run,
         )
 

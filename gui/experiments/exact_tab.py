@@ -24,6 +24,7 @@ from gui.stage.sheet import LEFT, Label, Sheet
 from gui.theme.look import LANE_STYLES, Look, color
 from simulation import Ensemble, Lab, Scenario, exact
 from simulation.core.tree import with_subtrees
+from simulation.debugger.crowds.others import Nodes, Shown
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
@@ -82,7 +83,7 @@ def _solve(scenario: Scenario) -> Result:
     at_the_limit = f"after {limit} the mean estimate is exactly {found.estimate_mean:.9f}"
     text = f"{scenario.learner.title}: {at_the_limit}. {ends} {found.estimate_limit:.9f}"
     readings = {"value": found.occupancy[1:], "weight": with_subtrees(found.occupancy)[1:]}
-    start = FrameMaker(Session(scenario)).take().lane
+    start = replace(FrameMaker(Session(scenario)).take().lane, on_nodes=Shown(Nodes.LIMIT))
     ids = np.arange(1, len(found.occupancy))
     busiest = int(found.occupancy.argmax())
     picture = replace(start, ids=ids, readings=readings, node=busiest, estimate=found.estimate_limit, moves={})
@@ -140,7 +141,7 @@ class ExactTab(ExperimentTab):
         self.plot.curve("exact", *thinned(moments, result.exact, 400), theme.ink, 1.2, dashed)
         self.plot.curve("limit", moments[[0, -1]], np.full(2, result.limit), theme.muted, 1, dotted)
         own = [
-            ("━", theme.weight, "simulated"),
+            ("━", theme.lane(0), "simulated"),
             *keys,
             (SAMPLES[dashed], theme.ink, "exact"),
             (SAMPLES[dotted], theme.muted, "limit"),

@@ -21,6 +21,7 @@ from simulation import InputError, Scenario
 from simulation.core.errors import unknown
 from simulation.core.tree import Ids
 from simulation.debugger import narration
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.hiding import without_truth
 from simulation.debugger.snapshot import Frame
@@ -47,7 +48,9 @@ class OnStage:
 class Figure:
     """Close it when done, since its plots are widgets."""
 
-    def __init__(self, scenario: Scenario, part: str, size: QSize, look: Look, on_stage: OnStage) -> None:
+    def __init__(
+        self, scenario: Scenario, part: str, size: QSize, look: Look, on_stage: OnStage, *, hides_truth: bool = False
+    ) -> None:
         if part not in parts_of(scenario):
             raise unknown("part", part, parts_of(scenario))
         if not (200 <= size.width() <= 8000 and 150 <= size.height() <= 8000):
@@ -57,7 +60,8 @@ class Figure:
         self.look = look
         self.density = 1
         """Pixels for each unit of `size`, in a PNG."""
-        self.hides_truth = False
+        self.hides_truth = hides_truth
+        self.nodes = Nodes.CROWD
         self._map = copy.deepcopy(on_stage.map)
         self._pointers = on_stage.pointers
         self._wanted: list[Ids] = []
@@ -65,7 +69,8 @@ class Figure:
         self._has_stage = part in ("view", "tree")
         self._sheet_style = style_of(look)._replace(scale=min(look.scale, size.height() / 150))
         self._caption = self._wrapped(on_stage.caption) if self._has_stage else []
-        kinds = {"view": scenario.problem.plots, "tree": ()}.get(part, (part,))
+        in_view = tuple(kind for kind in scenario.problem.plots if not (hides_truth and KINDS[kind].needs_truth))
+        kinds = {"view": in_view, "tree": ()}.get(part, (part,))
         plot_share = PLOT_SHARE if self._has_stage else 1
         self._plot_height = round(size.height() * plot_share) if kinds else 0
         self.plots = [RunPlot(KINDS[kind]) for kind in kinds]
@@ -84,6 +89,7 @@ class Figure:
 
     def take(self, frame_maker: FrameMaker, seconds: float = math.inf) -> Frame:
         """The session's present frame, with the nodes that this figure shows after `seconds` more of following."""
+        frame_maker.others.nodes = Nodes.TIME if self.hides_truth else self.nodes
         frame = frame_maker.take(self._wanted)
         if not self._has_stage:
             return frame

@@ -47,7 +47,7 @@ def frame_count(figure: Figure, path: Path, ticks: int, speed: float) -> int:
 
 def write_film(figure: Figure, session: Session, path: Path, end: int, frames: int) -> Work[None]:
     """From the session's present moment to `end`."""
-    start = Recording.of(FrameMaker(session).take()).as_document()
+    start = Recording.of(FrameMaker(session, waits=False).take()).as_document()
     with provenance_of(path) as provenance, replacing(path) as scratch:
         source = provenance.embed_as_toml(start) + f"# The film runs from there to {end}.\n"
         yield from WRITERS[path.suffix.lower()](_pictures(figure, session, end, frames), figure, scratch, source)

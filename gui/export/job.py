@@ -13,6 +13,7 @@ from gui.theme.look import Look
 from simulation import InputError
 from simulation.core.errors import unknown
 from simulation.core.work import Work
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from simulation.debugger.trace import write_trace
@@ -44,6 +45,7 @@ class ExportJob:
     """In the picture. The scenario that goes with it stays whole."""
     step: int | None = None
     """The moment pictured, or the end of the range. None stands for the recording's own."""
+    nodes: Nodes = Nodes.CROWD
 
     def run(self) -> Work[str]:
         """Returns a warning, or ''. Closing the generator cancels it, and leaves any earlier file as it was."""
@@ -63,9 +65,11 @@ class ExportJob:
     def figure(self) -> closing[Figure]:
         is_film = self.path.suffix.lower() in films.WRITERS
         on_stage = OnStage(self.on_stage.map) if is_film else self.on_stage  # a callout or a caption is for one moment
-        figure = Figure(self.recording.scenario, self.part, self.size, self.look, on_stage)
+        figure = Figure(
+            self.recording.scenario, self.part, self.size, self.look, on_stage, hides_truth=self.hides_truth
+        )
         figure.density = self.density
-        figure.hides_truth = self.hides_truth
+        figure.nodes = self.nodes
         for plot in figure.plots:
             plot.whole_run = self.whole_run
         return closing(figure)

@@ -10,7 +10,7 @@ from gui import widgets
 from gui.panels.notation_label import NotationLabel, typeset
 from gui.plots.series import thinned
 from gui.plots.themed import ThemedPlot
-from gui.stage.facts import node_facts, node_title, value_name
+from gui.stage.facts import node_facts, node_title, own_value_name
 from gui.state.view_state import ViewState
 from gui.theme.look import Look, font
 from gui.widgets.text import breakable
@@ -59,7 +59,7 @@ class Inspector(QWidget):
         self.history.setVisible(bool(node and lane.node_history))
         if node and lane.node_history:
             x, y = thinned(*lane.node_history, 160)
-            self.history.set_heading(value_name(lane).capitalize(), [])
+            self.history.set_heading(own_value_name(lane).capitalize(), [])
             self.history.set_axis("bottom", 0, max(frame.now, 1), whole=True)
             self.history.set_axis("left", 0, min(float(f"{max(y.max(), 1e-6) * 1.25:.1g}") * 1.2, 1))
             self.history.curve("value", x, y, self.look.theme.weight)

@@ -4,13 +4,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
+from gui.plots import band
 from gui.plots.series import Kind, thinned
-from gui.plots.themed import SAMPLES, ThemedPlot, round_ticks
+from gui.plots.themed import SAMPLES, ThemedPlot, round_ticks, short_number
 from gui.theme.look import LANE_STYLES, Look
 from gui.theme.palette import blend
 from simulation.core.events import JUMP
 from simulation.core.rules import Records
 from simulation.core.tree import Floats
+from simulation.debugger.crowds.bands import Band
 from simulation.debugger.snapshot import Frame, Snapshot
 
 SHORTEST_SPAN = 20
@@ -38,6 +40,7 @@ class RunPlot(ThemedPlot):
         self.whole_run = True
         self.least_span = SHORTEST_SPAN
         self.ghost: Frame | None = None
+        self._edges: tuple[Band, Kind, band.Edges] | None = None
         self.clicked.connect(self._pick)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
@@ -114,6 +117,7 @@ class RunPlot(ThemedPlot):
     def _draw(self, frame: Frame) -> list[Key]:
         kind = self.kind
         theme = self.look.theme
+        band_keys = self._draw_band(frame)
         keys = []
         per_level = kind.is_per_level
         if (ghost := self.ghost) and self.whole_run and not per_level:
@@ -157,7 +161,25 @@ class RunPlot(ThemedPlot):
                     keys.append(("▲", theme.jump, "jump"))
         if frame.now < frame.frontier:
             self.curve("now", np.full(2, frame.now), np.array(self.item.viewRange()[1]), theme.ink, 1)
-        return keys
+        return keys + band_keys
+
+    def _draw_band(self, frame: Frame) -> list[Key]:
+        """For the learner in focus."""
+        shown = frame.lane.whole_band if self.whole_run else frame.lane.recent_band
+        if not shown:
+            return []
+        if not self._edges or self._edges[:2] != (shown.band, self.kind):
+            self._edges = (shown.band, self.kind, band.edges_of(shown.band, self.kind, frame.lane))
+        # It ends with the curve, so that it does not tell a class what is to come.
+        end = frame.frontier if self.whole_run else frame.now
+        edges = self._edges[2].between(self._window[0], min(end, shown.until), max(self.width() // 3, 24))
+        if len(edges.x) < 2:
+            return []
+        theme = self.look.theme
+        ink = theme.lane(frame.focus) if frame.scenario.is_race else self.kind.ink(theme)
+        self.band("band", *edges, ink)
+        name = band.NAME if shown.until >= end else f"{band.NAME}, to {short_number(float(f'{shown.until:.3g}'))}"
+        return [("█", blend(ink, theme.paper, 0.75), name)]
 
     def _draw_reference(self, rows: Records, x: Floats, lane: Snapshot) -> list[Key]:
         kind = self.kind

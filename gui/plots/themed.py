@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsTextItem
 
 from gui.theme.look import Look, color
@@ -15,9 +15,9 @@ from simulation.core.tree import Floats
 
 SAMPLES = {
     Qt.PenStyle.SolidLine: "━",
-    Qt.PenStyle.DashLine: "━ ━",
-    Qt.PenStyle.DotLine: "•••",
-    Qt.PenStyle.DashDotLine: "━•",
+    Qt.PenStyle.DashLine: "╍╍",
+    Qt.PenStyle.DotLine: "┉┉",
+    Qt.PenStyle.DashDotLine: "╺·╸",
 }
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -66,9 +66,9 @@ class ThemedPlot(pg.PlotWidget):
         self.look = look
         self._shown = {}
         self.setBackground(look.theme.paper)
-        self.item.layout.setContentsMargins(0, round(24 * look.scale), round(18 * look.scale), 2)
         self._heading.setFont(look.font(11))
         self._heading.setPos(6 * look.scale, 0)
+        self._fit_heading()
         for side in ("left", "bottom"):
             axis = self.item.getAxis(side)
             axis.setPen(look.theme.faint)
@@ -76,6 +76,11 @@ class ThemedPlot(pg.PlotWidget):
             axis.setStyle(tickFont=look.font(10), tickLength=3, hideOverlappingLabels=False)
         self.item.getAxis("left").setWidth(42 * look.scale)
         self.item.getAxis("bottom").setHeight(18 * look.scale)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event is not None and "_shown" in vars(self):  # pyqtgraph calls this while it is being built
+            self._fit_heading()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -88,21 +93,25 @@ class ThemedPlot(pg.PlotWidget):
 
     def set_heading(self, title: str, keys: list[tuple[str, str, str]]) -> None:
         """Each key is a sample, its colour and its meaning."""
-        if self._is_new("heading", (title, keys, self.width())):
+        if self._is_new("heading", (title, keys)):
             legend = "".join(
-                f'&nbsp; <nobr><span style="color:{ink}">{sample}</span> {html.escape(text)}</nobr> '
+                f'&nbsp;&nbsp; <nobr><span style="color:{ink}">{sample}</span> {html.escape(text)}</nobr>'
                 for sample, ink, text in keys
             )
             bold = f'<b style="color:{self.look.theme.ink}">{html.escape(title)}</b>'
-            self._heading.setHtml(f'<span style="color:{self.look.theme.muted}">{bold} {legend}</span>')
-            self._wrap_heading()
+            self._heading.setHtml(f'<span style="color:{self.look.theme.muted}">{bold}{legend}</span>')
+        self._fit_heading()
 
-    def _wrap_heading(self) -> None:
+    def _fit_heading(self) -> None:
+        """A legend that is too long for one line wraps, and the plot makes room."""
         scale = self.look.scale
-        self._heading.setTextWidth(self.width() - 6 * scale)
-        top = max(24 * scale, self._heading.boundingRect().height())
-        self.item.layout.setContentsMargins(0, round(top), round(18 * scale), 2)
-        self.item.layout.activate()
+        if self._is_new("heading's room", (self.width(), self._shown.get("heading"))):
+            self._heading.setTextWidth(-1)
+            one_line = self._heading.boundingRect().height()
+            self._heading.setTextWidth(self.width() - 6 * scale)
+            more = self._heading.boundingRect().height() - one_line
+            self.item.layout.setContentsMargins(0, round(24 * scale + more), round(18 * scale), 2)
+            self.item.layout.activate()
 
     def set_axis(self, side: str, low: float, high: float, *, whole: bool = False, powers: bool = False) -> None:
         is_x = side == "bottom"
@@ -173,7 +182,8 @@ class ThemedPlot(pg.PlotWidget):
     def paint_onto(self, painter: QPainter, target: QRectF) -> None:
         """As vectors. pyqtgraph's own SVG exporter fails on this Qt."""
         for item in self._curves.values():
-            item.setExportMode(True, {"antialias": True})
+            if isinstance(item, pg.GraphicsItem):  # a band is one of Qt's own items
+                item.setExportMode(True, {"antialias": True})
         self.item.layout.activate()
         self.scene().prepareForPaint()
         # pyqtgraph's items expect a fresh painter: the view box, for one, fills itself with any brush that it finds.

@@ -4,10 +4,35 @@ from typing import Any
 
 from simulation.core.notation import precise
 from simulation.core.tree import ROOT
+from simulation.debugger.crowds.others import Nodes, Shown
 from simulation.debugger.snapshot import Snapshot
+
+LACKING = {Nodes.CROWD: "no crowd this far", Nodes.LIMIT: "no exact limit"}
 
 
 def value_name(snapshot: Snapshot) -> str:
+    """What the readings `value` and `weight` are."""
+    shown = snapshot.on_nodes
+    if shown.kind is Nodes.CROWD:
+        return f"chance of being here ({_about_crowd(shown)})"
+    if shown.kind is Nodes.LIMIT:
+        return "long-run share of time (exact)"
+    if shown.instead_of:
+        return f"{own_value_name(snapshot)} ({LACKING[shown.instead_of]})"
+    return own_value_name(snapshot)
+
+
+def _about_crowd(shown: Shown) -> str:
+    parts = [f"{shown.seeds:,} seeds" if shown.seeds else "exact"]
+    if shown.lags_at is not None:
+        parts.append(f"{'query' if shown.counts_queries else 'step'} {shown.lags_at:,}")
+    if shown.ignores_answers:
+        parts.append("without your answers")
+    return ", ".join(parts)
+
+
+def own_value_name(snapshot: Snapshot) -> str:
+    """What this one run holds at a node, of which `node_history` tells."""
     learner = snapshot.scenario.learner
     if not learner.probability:
         return "share of time"
@@ -25,6 +50,7 @@ def node_facts(snapshot: Snapshot, node: int, *, before: bool = False) -> dict[s
     names = {
         "value": value_name(snapshot),
         "weight": "with its subtree" if not scenario.learner.probability and not is_leaf else "",
+        "time": "this walker's share of time",
         "branch": "branch probability" if scenario.learner.samples_branches and node != ROOT else "",
         "estimate": "estimate d" if is_leaf else "best estimate below",
         "truth": "true reward" if is_leaf else "best true reward below",

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.state import modes
 from gui.state.modes import Event, Mode, Modes
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.hiding import without_truth
 from simulation.debugger.snapshot import Frame
 
@@ -44,6 +45,7 @@ class ViewState(QObject):
     pointers_changed = Signal()
     """The callout, or the choices."""
     truth_changed = Signal()
+    nodes_changed = Signal()
     front_page_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -59,6 +61,8 @@ class ViewState(QObject):
         self.speed = 1.0
         self.modes: Modes = frozenset()
         self.hides_truth = False
+        self.nodes = Nodes.CROWD
+        """What a walker's nodes show."""
         self.front_page = FrontPage.RUN
         self.choices = NO_CHOICES
         self._callouts: dict[Mode, Callout | None] = {}
@@ -86,6 +90,11 @@ class ViewState(QObject):
             self.show_frame(self._whole_frame)
         self.truth_changed.emit()
         self.pointers_changed.emit()
+
+    def set_nodes(self, nodes: Nodes) -> None:
+        if nodes is not self.nodes:
+            self.nodes = nodes
+            self.nodes_changed.emit()
 
     def select(self, lane: int, node: int, *, follow: bool = False) -> None:
         if (lane, node, follow) != (self.focus, self.selection, self.follows_selection):

@@ -19,6 +19,7 @@ class StateLink(QObject):
         self._simulator = simulator
         state.selection_changed.connect(self._tell_selection)
         state.speed_changed.connect(self._tell_speed)
+        state.nodes_changed.connect(self._tell_nodes)
         simulator.opening.connect(self._start_run)
         simulator.previewed.connect(state.show_frame)
         simulator.framed.connect(self._pass_frame)
@@ -28,6 +29,7 @@ class StateLink(QObject):
     def _start_run(self, recording: Recording) -> None:
         self._state.start_run(recording.focus)
         self._tell_speed()  # the worker may be a new one
+        self._tell_nodes()
 
     def _pass_frame(self, frame: Frame) -> None:
         if frame.focus != self._state.focus:  # the task may have been dropped along with one that was cancelled
@@ -42,6 +44,9 @@ class StateLink(QObject):
         lane = self._state.focus
         node = self._state.selection
         self._simulator.do(Task(lambda session: session.select(lane, node), pauses=False))
+
+    def _tell_nodes(self) -> None:
+        self._simulator.show_on_nodes(self._state.nodes)
 
     def _tell_speed(self) -> None:
         self._simulator.set_speed(self._state.speed)

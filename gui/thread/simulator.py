@@ -11,6 +11,7 @@ from gui.thread.compiler import Compiler
 from gui.thread.stuck import STUCK_SECONDS, abandon
 from gui.thread.worker import Task, Worker
 from simulation.core.tree import Ids
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
@@ -34,7 +35,7 @@ def _preview(recording: Recording) -> Frame | None:
         or scenario.learner.visits_every_action
     ):
         return None
-    return FrameMaker(Session(scenario, compiled=False)).take([np.arange(1, 128)])
+    return FrameMaker(Session(scenario, compiled=False), waits=False).take([np.arange(1, 128)])
 
 
 class Simulator(QObject):
@@ -57,6 +58,8 @@ class Simulator(QObject):
         """Whole, as saving needs it. What is shown is the view state's frame."""
         self.direction = 0
         self.compiler = Compiler(self)
+        self._crowd_compiler = Compiler(self, "crowd")
+        self._crowd_compiler.failed.connect(lambda message, details: self.refused.emit(f"No crowd is shown. {message}"))
         self._serial = 0
         self._play_requests = 0
         self._after_preview: Callable[[], None] | None = None
@@ -101,6 +104,7 @@ class Simulator(QObject):
         self._play_requests = 0
         self._stopped()
         self._commanded.emit(Worker.close)
+        self._crowd_compiler.stop()
         self.opening.emit(recording)
 
         def start() -> None:
@@ -134,12 +138,16 @@ class Simulator(QObject):
     def want(self, wanted: tuple[Ids, ...], with_before: bool) -> None:
         self._send(lambda worker: worker.want(wanted, with_before))
 
+    def show_on_nodes(self, nodes: Nodes) -> None:
+        self._send(lambda worker: worker.show_on_nodes(nodes))
+
     def cancel(self) -> None:
         self._send(Worker.cancel)
 
     def shut_down(self) -> None:
         self._after_preview = None
         self.compiler.stop()
+        self._crowd_compiler.stop()
         if self._thread.isRunning():
             self._serial += 1
             self._commanded.emit(Worker.close)
@@ -178,6 +186,9 @@ class Simulator(QObject):
         self._undrawn.start(UNSEEN_FRAME_MS)
         if serial != self._serial:
             return
+        if self.frame is None:  # only now, so that the first frame does not wait for it
+            pairings = [lane.scenario.pairing for lane in frame.lanes]
+            self._crowd_compiler.prepare(pairings, lambda: self._send(lambda worker: worker.start_background(serial)))
         self.frame = frame
         # A frame that set out before the last request has a stale direction.
         if play_requests == self._play_requests:

@@ -11,10 +11,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
+from gui.thread.background import Background
 from gui.widgets.failures import explain
 from simulation import InputError
 from simulation.core.errors import RuleError
 from simulation.core.tree import Ids
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
@@ -23,6 +25,8 @@ FRAME_SECONDS = 1 / 60
 CHUNK_SECONDS = FRAME_SECONDS - 0.001  # leaves time for the snapshot
 PHASES_SHOW_BELOW = 1.0
 """Slower than this many steps a second, playing goes through each step's phases."""
+HURRIED_ABOVE = 5000
+"""Faster than this many steps a second the crowd cannot keep up, so it leaves the processor to the run."""
 
 
 @dataclass
@@ -46,12 +50,15 @@ class Worker(QObject):
     progressed = Signal(str, float)
     refused = Signal(str)
     crashed = Signal(str, str)
+    _others_advanced = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.speed = 1.0
         self.wanted: tuple[Ids, ...] = ()
         self.with_before = False
+        self._nodes = Nodes.CROWD
+        self._background: Background | None = None
         self.play_requests = 0
         """How many times the window has said to play or pause."""
         self.busy_since = math.inf
@@ -69,6 +76,7 @@ class Worker(QObject):
         self._halt: object = None
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._others_advanced.connect(self._catch_up)
 
     @Slot(object)
     def execute(self, command: Callable[["Worker"], None]) -> None:
@@ -76,6 +84,9 @@ class Worker(QObject):
         self._arm()
 
     def close(self) -> None:
+        if self._background:
+            self._background.close()
+        self._background = None
         self._frame_maker = None
         self._direction = 0
         self._halt = None
@@ -87,9 +98,35 @@ class Worker(QObject):
     def open(self, serial: int, recording: Recording, then: Callable[[str], None]) -> None:
         self.close()
         self._serial = serial
-        self._frame_maker = FrameMaker(recording.session())
+        self._frame_maker = FrameMaker(recording.session(), self._nodes, waits=False)
         self._is_stale = True
         self.add(Task(recording.resume, "Replaying", then))
+
+    def start_background(self, serial: int) -> None:
+        """Once the loops for other seeds are compiled."""
+        if self._frame_maker and serial == self._serial and not self._background:
+            self._background = Background(self._others_advanced.emit, self._report)
+            self._hand_over_jobs()
+
+    def _report(self, error: Exception) -> None:
+        self.refused.emit(f"The other seeds could not be run. {explain(error)}")
+
+    def _hand_over_jobs(self) -> None:
+        if self._background and self._frame_maker:
+            is_hurried = bool(self._direction) and self.speed > HURRIED_ABOVE
+            self._background.want(self._frame_maker.others.jobs, is_hurried)
+
+    @Slot()
+    def _catch_up(self) -> None:
+        if self._frame_maker and not self._frame_maker.others.is_complete and not self._is_stale:
+            self._is_stale = True
+            self._arm()
+
+    def show_on_nodes(self, nodes: Nodes) -> None:
+        self._nodes = nodes
+        if self._frame_maker:
+            self._frame_maker.others.nodes = nodes
+            self._is_stale = True
 
     def add(self, task: Task) -> None:
         if not self._frame_maker:
@@ -178,6 +215,7 @@ class Worker(QObject):
             self._play(session)
         if self._is_stale and self.drawn.is_set():
             frame = self._frame_maker.take(self.wanted, with_before=self.with_before)
+            self._hand_over_jobs()
             self._is_stale = False
             self._framed_at = began
             self.drawn.clear()

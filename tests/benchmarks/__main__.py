@@ -3,7 +3,7 @@
 import os
 import sys
 
-from tests.benchmarks import dragging, drawing, features, learners, stepping, window
+from tests.benchmarks import crowd, dragging, drawing, features, learners, stepping, window
 
 SECTIONS = {
     section.__name__: section
@@ -11,6 +11,7 @@ SECTIONS = {
         *(stepping.stepping, stepping.history, stepping.ensembles, drawing.drawing, window.window, window.race),
         dragging.dragging,
         *(features.start, features.features, learners.learners, learners.comparisons),
+        crowd.crowds,
     )
 }
 ON_REQUEST = {"endurance": window.endurance}

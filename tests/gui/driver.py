@@ -70,6 +70,10 @@ class Driver:
         self.window.document.open(Recording(scenario, step))
         self.settle()
 
+    def wait_for_other_seeds(self):
+        self.qtbot.waitUntil(lambda: self.frame.is_complete, timeout=60_000)  # they may have to be compiled first
+        self.settle()
+
     def press(self, *keys):
         for key in keys:
             chord = QKeySequence(key)[0]

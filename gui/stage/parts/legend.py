@@ -17,7 +17,7 @@ SWATCH = 24
 GAP = 9
 MARGIN = 8
 SIZE = 10.5
-WALKERS_NAME = "chance of being here (2,000 seeds, step 1,000)"
+WALKERS_NAME = "chance of being here (2,000 seeds, step 10,000)"
 """Room is kept for this much, since the real name changes as the run plays."""
 NEED_TRUTH = {Meaning.MOVE, Meaning.LIE, Meaning.TARGET, Meaning.OLD_TARGET, Meaning.TRUE_REWARD}
 

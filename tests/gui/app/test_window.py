@@ -48,7 +48,7 @@ def test_keys_step_and_change_the_speed(ui):
 def test_jumps_walker_and_plots_are_really_drawn(ui, theme):
     ui.window.commands["dark"].setChecked(theme is DARK)
     ui.open("jumps-chase", 43)
-    assert ui.count(ui.view, theme.jump) > 300 and ui.count(ui.view, theme.active) > 200
+    assert ui.count(ui.view, theme.jump) > 1000 and ui.count(ui.view, theme.active) > 150
     assert all(ui.count(plot, theme.active) > 60 for plot in ui.bench.plots.plots)
     ui.open("hdpa-8", 100)
     assert ui.count(ui.view, theme.jump) == 0 and ui.count(ui.view, theme.active) > 300

@@ -34,7 +34,7 @@ def run(ui, name, tab, **values):
 def test_clicking_the_run_that_went_wrong_opens_it_in_the_debugger(ui):
     tab = run(ui, "hdpa-16", 0).tab
     assert "99.90% right" in tab.table.text()
-    assert all(ui.count(plot, LIGHT.weight) > 100 for plot in (tab.mean, tab.histogram, tab.cumulative, tab.scatter))
+    assert all(ui.count(plot, LIGHT.lane(0)) > 100 for plot in (tab.mean, tab.histogram, tab.cumulative, tab.scatter))
     (miss,) = tab.result.digests[0].misses
     at = tab.scatter.item.vb.mapViewToScene(QPointF(miss["seed"], miss["steps"]))
     ui.click(tab.scatter.viewport(), tab.scatter.mapFromScene(at))
@@ -59,12 +59,12 @@ def test_the_exact_answer_is_drawn_on_the_tree_and_over_the_curve(ui):
     tab = run(ui, "hssl-12", 1).tab
     assert "0.946913689" in tab.text.text()
     assert tab.result.simulated.mean == pytest.approx(tab.result.exact, abs=0.02)
-    assert ui.count(tab.tree, LIGHT.weight) > 500 and ui.count(tab.plot, LIGHT.weight) > 100
+    assert ui.count(tab.tree, LIGHT.weight) > 500 and ui.count(tab.plot, LIGHT.lane(0)) > 100
 
 
 def test_a_sweep_is_a_curve_or_a_heat_map(ui):
     page = run(ui, "hdpa-8", 2, runs="30")
-    assert ui.count(page.tab.plot, LIGHT.weight) > 200
+    assert ui.count(page.tab.plot, LIGHT.lane(0)) > 200
     ui.choose(page.tab.form.fields["second"], "threshold")
     page.go.click()
     ui.wait(lambda: not page.working)
@@ -116,7 +116,7 @@ def test_export_and_copy_act_on_the_page_and_not_on_the_hidden_run(ui, monkeypat
     ui.press("Ctrl+C")
     image = QGuiApplication.clipboard().image()
     QGuiApplication.clipboard().clear()
-    assert image.width() == page.tab.width() and count_colour(image, LIGHT.weight) > 400
+    assert image.width() == page.tab.width() and count_colour(image, LIGHT.lane(0)) > 400
     assert tomllib.loads(image.text("Description")) == page.scenario.as_document()
     monkeypatch.setattr("simulation.experiments.results._rows", lambda *_: 1 / 0)
     ui.press("Ctrl+E")

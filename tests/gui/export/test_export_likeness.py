@@ -95,6 +95,7 @@ def test_each_export_of_each_bundled_scenario_looks_like_the_window(ui, tmp_path
         ui.window.commands["dark"].setChecked(theme_is_dark)
         for name in share:
             ui.open(name, STEP)
+            ui.wait_for_other_seeds()
             ui.qtbot.wait(1)  # the stage asks for the nodes that it has laid out
             ui.settle()
             pictures = {suffix: exported(ui, tmp_path / f"view{suffix}") for suffix in READERS}

@@ -61,7 +61,7 @@ def test_a_whole_step_is_told_with_its_reason(ui):
     ui.open("hssl-12", 1)
     reason, move = narration.gist(ui.frame.lane)
     assert reason.startswith("The answers") and move.startswith("It ")
-    for width, text in ((2000, f"{reason} {move}"), (500, move)):
+    for width, text in ((2000, f"{reason} {move}"), (300, move)):
         ui.bench.caption.resize(width, 30)
         ui.bench.caption.show_frame(ui.frame, 1)
         assert ui.bench.caption.text() == f"Step 1:  {text}"
