@@ -110,6 +110,10 @@ def _check_moment(lane: Snapshot) -> None:
     scenario = lane.scenario
     learner = lane.scenario.learner
     leaves = 1 << scenario.depth
+    shapes = scenario.problem.shapes
+    require(learner.shape in shapes, f"Its `shape` must be one of: {', '.join(shapes)}.")
+    if learner.shape == "chain":
+        require({"states", "memory"} <= lane.readings.keys(), "A chain needs the `details` 'states' and 'memory'.")
     undeclared = lane.recent["events"][-1] & ~(learner.emits | STEP_DONE | LIE | SWITCH)
     require(not undeclared, f"It returns an event that `emits` lacks: {', '.join(event_names(undeclared))}.")
     for note in lane.notes:

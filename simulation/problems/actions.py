@@ -39,6 +39,7 @@ class Actions(Problem):
     keys = ("rewards", "names", "columns", *(each.name for each in _PARAMETERS))
     example: ClassVar[Values] = {"rewards": [0.3, 0.9, 0.5]}
     truth_parameter = REWARD
+    shapes = ("tree", "vector", "chain")
     plots = ("best", "levels", "reward")
     outcomes = ("reward_rate", "padding", "action")
     places = ("sampled", "pursued", "best", "root")

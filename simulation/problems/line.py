@@ -29,6 +29,7 @@ class Line(Problem):
     keys = ("targets", *(each.name for each in _PARAMETERS))
     example: ClassVar[Values] = {"target": 0.3}
     truth_parameter = TARGET
+    shapes = ("tree", "line")
     plots = ("estimate", "error", "depth")
     outcomes = ("error", "estimate")
     places = ("walker", "target", "root")

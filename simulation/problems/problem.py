@@ -24,6 +24,8 @@ class Problem(ABC):
     """Those keys, for a small case."""
     truth_parameter: ClassVar[Parameter]
     """What one number of the truth is called, and may be."""
+    shapes: ClassVar[tuple[str, ...]]
+    """Those that a learner for it can be drawn in."""
     plots: ClassVar[tuple[str, ...]]
     outcomes: ClassVar[tuple[str, ...]]
     """The fields of a run's outcome that only this problem has. The first says best how the run did."""

@@ -170,3 +170,13 @@ def test_the_variant_of_hssl_can_go_up_two_levels_by_changing_one_number(tmp_pat
     run = Run(on_line("strict-hssl"))
     run.advance(200)
     assert run.machine.run.jumps
+
+
+@pytest.mark.parametrize(
+    ("example", "shape", "words"),
+    [("hssl_variant", "vector", "one of: tree, line"), ("hdpa_variant", "chain", "'states' and 'memory'")],
+)
+def test_a_shape_that_cannot_be_drawn_is_refused(tmp_path, example, shape, words):
+    source = bundled("examples")[example].read_text("utf-8") + f"LEARNER = replace(LEARNER, shape='{shape}')\n"
+    with pytest.raises(InputError, match=words):
+        load_plugin(written(tmp_path, source))
