@@ -35,6 +35,7 @@ class PredictMode(QObject):
         state.mode_changed.connect(self._switched)
         state.frame_changed.connect(self._follow)
         state.truth_changed.connect(self._say_question)
+        bench.stage.wants_changed.connect(self._offer_choices)
 
     def _stop(self) -> None:
         self.state.set_mode(Mode.PREDICT, False)
@@ -68,14 +69,19 @@ class PredictMode(QObject):
         frame = self.state.frame
         if not frame or not self.state.is_in(Mode.PREDICT):
             return
-        scene = self.bench.stage.scene
-        if not scene or not predict.is_posed(frame.lane):  # the user moved on while it was being posed
+        if not predict.is_posed(frame.lane):  # the user moved on while it was being posed
             self._offer_next()
             return
         self._question = frame.lane
-        ends = scene.layout.ids[scene.layout.is_end & ~scene.is_padding].tolist()
-        self.state.set_choices(Choices(frame.focus, tuple(frame.lane.moves or ends)))
+        self._offer_choices()
         self._say_question()
+
+    def _offer_choices(self) -> None:
+        """A walker's moves. Among actions, the leaves and closed subtrees that show, which change with the map."""
+        scene = self.bench.stage.scene
+        if self._question and scene:
+            ends = scene.layout.ids[scene.layout.is_end & ~scene.is_padding].tolist()
+            self.state.set_choices(Choices(self.state.focus, tuple(self._question.moves or ends)))
 
     def _say_question(self) -> None:
         lane = self._question

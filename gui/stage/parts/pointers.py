@@ -21,7 +21,7 @@ def _outline(sheet: Sheet, box: Box, ink: str, width: float) -> None:
 
 def draw(sheet: Sheet, scene: Scene) -> None:
     ink = sheet.theme.ink
-    for node in scene.pointers.choices:
+    for node in filter(scene.layout.row_of.__contains__, scene.pointers.choices):
         x, y = scene.layout.place(node)
         radius = _reach(sheet, scene, node) - sheet.scale
         turns = [math.pi * at / DASHES_IN_A_RING for at in range(2 * DASHES_IN_A_RING)]
