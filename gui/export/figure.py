@@ -13,7 +13,7 @@ from gui.plots.series import KINDS
 from gui.stage.map.steady_map import SteadyMap
 from gui.stage.marks import Box, Mark, Meaning
 from gui.stage.parts.scene import Pointers
-from gui.stage.picture import Picture, pointed_nodes
+from gui.stage.picture import Picture
 from gui.stage.qt_painter import paint, style_of
 from gui.stage.sheet import LEFT, RIGHT, Label, Sheet
 from gui.theme.look import Look, color
@@ -110,7 +110,7 @@ class Figure:
         top = TITLE_HEIGHT * scale if self._has_title else 0
         box = Box(0, top, self.size.width(), self._caption_box().top)
         picture = Picture(self._as_shown(frame), self._map, box, style_of(self.look))
-        picture.follow(seconds, pointed_nodes(self._pointers, frame))
+        picture.follow(seconds, self._pointers)
         return picture
 
     def marks(self, frame: Frame, progress: float = 1.0) -> list[Mark]:

@@ -61,9 +61,9 @@ class Picture:
         filled = actions / (1 << depth) if actions and not has_tree else 1
         return [_same_grid(each, depth, bool(actions), wants_side, self.map.magnified, filled) for each in boxes]
 
-    def follow(self, seconds: float, pointed: Sequence[int] = ()) -> None:
+    def follow(self, seconds: float, pointers: Mapping[int, Pointers] | None = None) -> None:
         """Let the map catch up with the frame."""
-        self.map.follow(self.grids[0], self.frame.lanes, pointed, seconds)
+        self.map.follow(self.grids[0], self.frame.lanes, _pointed_nodes(pointers or {}, self.frame), seconds)
 
     def scenes(self, progress: Sequence[float] = (), pointers: Mapping[int, Pointers] | None = None) -> list[Scene]:
         """Both are by lane."""
@@ -94,8 +94,9 @@ class Picture:
         return _legend_marks(style, self._entries, within, self.frame.has_truth)
 
 
-def pointed_nodes(pointers: Mapping[int, Pointers], frame: Frame) -> list[int]:
-    """Those that a lesson or Predict needs to have on the map."""
+def _pointed_nodes(pointers: Mapping[int, Pointers], frame: Frame) -> list[int]:
+    """Those that the user, a lesson or Predict needs to have on the map."""
     callouts = [each.callout[0] for each in pointers.values() if each.callout]
     moves = [node for lane, each in pointers.items() for node in each.choices if node in frame.lanes[lane].moves]
-    return moves + callouts
+    selected = [each.selected for each in pointers.values() if each.shows_selection]
+    return selected + moves + callouts

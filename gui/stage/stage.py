@@ -13,7 +13,7 @@ from gui.stage.parts import pointers, rewards, rulers
 from gui.stage.qt_painter import style_of
 from gui.stage.view import StageView
 from gui.state.view_state import ViewState
-from simulation.core.tree import ROOT, contains, level, position
+from simulation.core.tree import ROOT, contains, leaf_range, level, position
 from simulation.debugger.snapshot import Frame
 
 WHEEL_NOTCH = 120
@@ -184,4 +184,10 @@ class Stage(StageView):
             return max(node >> 1, ROOT) if scene.is_tree else node
         if down > 0:
             return node if level(node) == scene.layout.depth else 2 * node + (2 * node + 1 in scene.branch)
-        return node + across if node + across > 0 and level(node + across) == level(node) else node
+        goal = node + across
+        is_in_row = goal > 0 and level(goal) == level(node)
+        actions = scene.snapshot.scenario.problem.count
+        is_undrawn_padding = (
+            not scene.is_tree and 0 < actions <= leaf_range(goal if is_in_row else node, scene.layout.depth)[0]
+        )
+        return goal if is_in_row and not is_undrawn_padding else node

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gui.stage.map.steady_map import SteadyMap
 from gui.stage.marks import Box, Mark, Meaning
 from gui.stage.parts.scene import Pointers, Scene
-from gui.stage.picture import Picture, pointed_nodes
+from gui.stage.picture import Picture
 from gui.stage.qt_painter import paint, style_of
 from gui.stage.sheet import Label, Sheet
 from gui.state.view_state import ViewState
@@ -32,7 +32,7 @@ def _goes_on(old: Snapshot, new: Snapshot) -> bool:
 class StageView(QWidget):
     painted = Signal()
     wants_changed = Signal()
-    """Nodes show that the frame has no readings for."""
+    """Other nodes show than before."""
 
     def __init__(self, state: ViewState) -> None:
         super().__init__()
@@ -70,6 +70,7 @@ class StageView(QWidget):
                 state.selection if state.focus == lane else 0,
                 (callout.node, callout.text) if callout and callout.lane == lane else None,
                 state.choices.nodes if state.choices.lane == lane else (),
+                state.follows_selection,
             )
             for lane in range(len(self.frame.lanes) if self.frame else 0)
         }
@@ -138,13 +139,10 @@ class StageView(QWidget):
         return picture.marks(self.scenes)
 
     def _follow(self, picture: Picture, pointers: dict[int, Pointers], seconds: float) -> None:
-        state = self._state
-        frame = picture.frame
-        if self.is_held or (state.choices.nodes and not frame.lane.moves):  # the choices are the ends of this map
-            self.map.hold_still(picture.grids[0], frame.lanes, seconds)
+        if self.is_held:
+            self.map.hold_still(picture.grids[0], picture.frame.lanes, seconds)
         else:
-            selected = [state.selection] if state.follows_selection else []
-            picture.follow(seconds, selected + pointed_nodes(pointers, frame))
+            picture.follow(seconds, pointers)
 
     def _progress(self, lane: int, now: float) -> float:
         start, length = self._animations.get(lane, (0, 0))

@@ -8,7 +8,7 @@ import numpy as np
 
 from gui.stage.map.grid import Grid
 from gui.stage.marks import Box, Point
-from simulation.core.tree import ROOT, Floats, contains, level, levels, point_in, points_in
+from simulation.core.tree import ROOT, Floats, level, levels, point_in, points_in
 
 
 class Panel(NamedTuple):
@@ -118,9 +118,9 @@ class Layout:
     def panel_holding(self, node: int) -> Panel:
         return self.panels[self.panel_of[self.row_of[self.shown_for(node)]]]
 
-    def panels_over(self, node: int) -> list[Panel]:
-        """From the top down."""
-        return [panel for panel in self.panels if contains(panel.root, node)]
+    def closest_over(self, low: float, high: float) -> Panel:
+        """The closest view of a stretch of the line."""
+        return next((panel for panel in self.panels[::-1] if panel.low <= low and high <= panel.high), self.panels[0])
 
     def place(self, node: int) -> Point:
         """Of any node. One in a closed subtree stands at the foot of that subtree's wedge."""

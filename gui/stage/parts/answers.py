@@ -38,7 +38,7 @@ def _answers(scene: Scene) -> list[_Answer]:
 def _panel(scene: Scene) -> Panel:
     """The closest view that holds all the points of the step, so that it is the same in every phase."""
     points = [note.question for note in scene.snapshot.notes if note.kind == ANSWER]
-    return [panel for panel in scene.layout.panels if panel.low <= min(points) and max(points) <= panel.high][-1]
+    return scene.layout.closest_over(min(points), max(points))
 
 
 def _places(sheet: Sheet, panel: Panel, answers: list[_Answer]) -> list[float]:

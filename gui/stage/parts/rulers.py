@@ -113,7 +113,7 @@ def write_scales(sheet: Sheet, scene: Scene) -> None:
     theme = sheet.theme
     for low, high, text in scene.snapshot.spans:
         if text:
-            panel = [panel for panel in scene.layout.panels if panel.low <= low and high <= panel.high + 1e-12][-1]
+            panel = scene.layout.closest_over(low, high)
             label = Label(Meaning.STRETCH, text, theme.ink, 10, False, theme.paper)
             sheet.write_near(label, band(scene, panel, low, high).centre, half_band(scene), (0, 14, 30))
     for panel in scene.layout.panels:

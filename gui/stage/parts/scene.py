@@ -23,6 +23,8 @@ class Pointers(NamedTuple):
     """A node, and what to say about it."""
     choices: tuple[int, ...] = ()
     """Nodes that the user is asked to choose from."""
+    shows_selection: bool = False
+    """Whether close-ups open for the selected node."""
 
 
 @dataclass

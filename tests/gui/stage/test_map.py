@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -21,7 +22,7 @@ from simulation.core.work import finish
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.documents import load_document
-from tests.helpers import on_line
+from tests.helpers import on_actions, on_line
 
 LAPTOP = Box(0, 0, 800, 420)
 
@@ -162,3 +163,33 @@ def test_an_export_of_a_lesson_has_its_callout_and_its_words(ui, tmp_path):
     finish(ui.window.exporter.present_view(tmp_path / "a.svg").run())
     written = " ".join(each.text for each in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text"))
     assert page.say in written and " ".join(page.then.split()) in written
+
+
+def test_predict_offers_the_ends_of_the_map_as_it_is_now(ui):
+    def offers_the_ends():
+        layout = ui.view.scene.layout
+        return set(ui.pointers.choices) == set(layout.ids[layout.is_end].tolist())
+
+    ui.open("hdpa-512", 3)
+    ui.press("Q")
+    ui.wait(offers_the_ends)
+    best = 512 + ui.frame.lane.truth.best_action
+    assert ui.frame.lane.sampled in ui.pointers.choices
+    ui.press("T")
+    ui.wait(offers_the_ends)
+    assert best not in ui.pointers.choices
+
+
+def test_an_export_keeps_the_close_ups_that_the_selection_opened(ui, tmp_path):
+    ui.open("hssl-12", 60)
+    ui.window.debug_menu.select(0, 6096, follow=True)
+    ui.settle()
+    finish(replace(ui.window.exporter.present_view(tmp_path / "a.svg", "tree"), size=ui.view.size()).run())
+    written = {each.get("id") for each in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}circle[@id]")}
+    assert "node-6096" in written and written == {f"node-{node}" for node in ui.view.scene.layout.row_of}
+
+
+def test_arrow_keys_stop_at_the_last_action_of_a_flat_learner(ui):
+    ui.open(on_actions("tsetlin", [0.1, 0.2, 0.3, 0.4, 0.5]))
+    ui.press(*["Ctrl+Right"] * 7)
+    assert ui.pointers.selected == 8 + 4

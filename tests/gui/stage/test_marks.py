@@ -8,7 +8,7 @@ from gui.stage.map.steady_map import SteadyMap
 from gui.stage.marks import SELF_EXPLAINING, Box, Discs, Meaning, Text
 from gui.stage.parts import pane
 from gui.stage.parts.scene import Pointers
-from gui.stage.picture import Picture, pointed_nodes
+from gui.stage.picture import Picture
 from gui.stage.qt_painter import style_of
 from gui.theme.look import Look
 from resources import bundled
@@ -28,7 +28,7 @@ def picture_of(frame_maker, steady_map, size="laptop", pointers=None, scale=None
     box = Box(0, 0, pixels.width(), pixels.height())
     style = style_of(Look(scale=scale or own_scale))
     first = Picture(frame_maker.take(), steady_map, box, style)
-    first.follow(FRAME, pointed_nodes(pointers or {}, first.frame))
+    first.follow(FRAME, pointers)
     return Picture(frame_maker.take([scene.layout.ids for scene in first.scenes()]), steady_map, box, style)
 
 
