@@ -129,6 +129,8 @@ class Shapes(NamedTuple):
     fill: str
     edge: str | None
     width: float
+    is_faint: bool
+    """So close to the paper's colour that its sides need no smoothing, which is slow."""
 
 
 class Text(NamedTuple):
@@ -139,6 +141,8 @@ class Text(NamedTuple):
     ink: str
     pixels: int
     bold: bool
+    back: str | None
+    """A fill for its box."""
 
 
 Mark = Discs | Lines | Boxes | Shapes | Text

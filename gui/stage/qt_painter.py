@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QStaticText
 
 from gui.stage.marks import BASELINE, Boxes, Dash, Discs, Lines, Mark, Shapes, Text
@@ -45,8 +45,10 @@ def paint(painter: QPainter, marks: Iterable[Mark]) -> None:
                 _boxes(painter, mark)
             case Shapes():
                 _outline(painter, mark.fill, mark.edge, mark.width)
+                painter.setRenderHint(SMOOTH, not mark.is_faint)
                 for corners in mark.corners:
                     painter.drawConvexPolygon([QPointF(x, y) for x, y in corners])
+                painter.setRenderHint(SMOOTH)
     painter.restore()
 
 
@@ -102,14 +104,23 @@ def _shaped(text: str, pixels: int, bold: bool) -> tuple[QStaticText, float]:
     return shaped, QFontMetricsF(font(pixels, bold)).ascent()
 
 
+@lru_cache(maxsize=4096)
+def _set(mark: Text) -> tuple[QStaticText, QPointF, QPointF, QRect]:
+    """The shaped text, the start of its baseline, its top left corner, and its box on whole pixels."""
+    shaped, ascent = _shaped(mark.text, mark.pixels, mark.bold)
+    box = mark.box
+    x, y = box.centre
+    baseline = QPointF(x - text_width(mark.text, mark.pixels, mark.bold) / 2, y + BASELINE * mark.pixels)
+    return shaped, baseline, baseline - QPointF(0, ascent), QRectF(box.left, box.top, box.width, box.height).toRect()
+
+
 def _text(painter: QPainter, mark: Text, is_raster: bool) -> None:
+    shaped, baseline, corner, box = _set(mark)
+    if mark.back:
+        painter.fillRect(box, color(mark.back))
     painter.setFont(font(mark.pixels, mark.bold))
     painter.setPen(color(mark.ink))
-    x, y = mark.box.centre
-    left = x - text_width(mark.text, mark.pixels, mark.bold) / 2
-    baseline = y + BASELINE * mark.pixels
     if is_raster:
-        shaped, ascent = _shaped(mark.text, mark.pixels, mark.bold)
-        painter.drawStaticText(QPointF(left, baseline - ascent), shaped)
+        painter.drawStaticText(corner, shaped)
     else:
-        painter.drawText(QPointF(left, baseline), mark.text)
+        painter.drawText(baseline, mark.text)

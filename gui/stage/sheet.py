@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from gui.stage.marks import SOLID, Box, Boxes, Dash, Discs, Lines, Mark, Meaning, Point, Segment, Shapes, Text
@@ -16,14 +17,15 @@ RIGHT = 1.0
 LINE_HEIGHT = 1.1
 BAND = 24
 WAYS = ((1, 0), (-1, 0), (1, -1), (-1, -1), (0, -1), (1, 1), (-1, 1), (0, 1))
+Measure = Callable[[str, int, bool], float]
+"""measure(text, pixels, bold): its width."""
 
 
 class Style(NamedTuple):
     theme: Theme
     scale: float
     """Of type and of the widths of lines. It never moves a node."""
-    measure: Callable[[str, int, bool], float]
-    """measure(text, pixels, bold): its width."""
+    measure: Measure
 
 
 class Label(NamedTuple):
@@ -115,18 +117,23 @@ class Sheet:
         if boxes:
             self._shapes.append(Boxes(meaning, boxes, fill, opacity))
 
-    def shapes(self, meaning: Meaning, corners: Sequence[Sequence[Point]], fill: str, edge: str | None = None) -> None:
-        self._shapes.append(Shapes(meaning, corners, fill, edge, 1.5 * self.scale))
+    def shapes(
+        self,
+        meaning: Meaning,
+        corners: Sequence[Sequence[Point]],
+        fill: str,
+        edge: str | None = None,
+        *,
+        is_faint: bool = False,
+    ) -> None:
+        self._shapes.append(Shapes(meaning, corners, fill, edge, 1.5 * self.scale, is_faint))
 
     def keep_clear(self, centre: Point, reach: float) -> None:
         """Labels that are free to go elsewhere will not cover this."""
         self._kept_clear.add(Box.around(centre, reach, reach))
 
     def width_of(self, text: str, size: float = 11, bold: bool = False) -> float:
-        return self._measure(text, self._pixels(size), bold)
-
-    def _pixels(self, size: float) -> int:
-        return max(round(size * self.scale), 1)
+        return self._measure(text, _pixels(size, self.scale), bold)
 
     def elide(self, text: str, room: float, size: float = 11, bold: bool = False) -> str:
         text = one_line(text[: max(int(room), 1)])
@@ -146,44 +153,31 @@ class Sheet:
                 lines.append(word)
         return [self.elide(line, room, size) for line in lines]
 
-    def _half_size(self, label: Label) -> tuple[float, float]:
-        pixels = self._pixels(label.size)
-        pad = 0.2 * pixels if label.back else 0
-        return self._measure(label.text, pixels, label.bold) / 2 + pad, (LINE_HEIGHT * pixels + pad) / 2
-
     def write(self, label: Label, x: float, y: float, align: float = CENTRE) -> bool:
         """At that place, or as near as the pane's edge allows. `y` is the middle of the digits."""
-        half_width, half_height = self._half_size(label)
-        box = Box.around((x + (1 - 2 * align) * half_width, y), half_width, half_height).moved_into(self.within)
-        return self._put(label, box)
+        return self._put(self._set(label, (x, y), (1 - 2 * align, 0)))
 
     def write_at_any(self, label: Label, centres: Iterable[Point]) -> bool:
         """At the first of these places that covers nothing of note."""
-        half_size = self._half_size(label)
-        boxes = (Box.around(centre, *half_size).moved_into(self.within) for centre in centres)
-        return any(self._kept_clear.is_free(box) and self._put(label, box) for box in boxes)
+        for centre in centres:
+            text = self._set(label, centre, (0, 0))
+            if text and self._kept_clear.is_free(text.box) and self._put(text):
+                return True
+        return False
 
     def write_near(
         self, label: Label, centre: Point, reach: float, gaps: Sequence[float] = (0,), *, must: bool = False
     ) -> bool:
         """Touching a disc, or at one of the further `gaps` and tied to it by a line."""
         for is_careful in (True, False) if must else (True,):
-            for gap, box in self._boxes_around(label, centre, reach, gaps):
-                if (not is_careful or self._kept_clear.is_free(box)) and self._put(label, box):
+            for gap, way in product(gaps, WAYS):
+                out = (reach + gap * self.scale) * (0.72 if all(way) else 1) + 0.5
+                text = self._set(label, (centre[0] + way[0] * out, centre[1] + way[1] * out), way)
+                if text and (not is_careful or self._kept_clear.is_free(text.box)) and self._put(text):
                     if gap:
-                        self._tie(label, centre, reach, box)
+                        self._tie(label, centre, reach, text.box)
                     return True
         return False
-
-    def _boxes_around(
-        self, label: Label, centre: Point, reach: float, gaps: Sequence[float]
-    ) -> Iterator[tuple[float, Box]]:
-        half_width, half_height = self._half_size(label)
-        for gap in gaps:
-            for across, down in WAYS:
-                out = (reach + gap * self.scale) * (0.72 if across and down else 1) + 0.5
-                middle = (centre[0] + across * (out + half_width), centre[1] + down * (out + half_height))
-                yield gap, Box.around(middle, half_width, half_height).moved_into(self.within)
 
     def _tie(self, label: Label, centre: Point, reach: float, box: Box) -> None:
         end = box.nearest_to(centre)
@@ -194,14 +188,33 @@ class Sheet:
         self.keep_clear(between(start, end, 0.5), 2)
         self.disc(label.meaning, start, (3 if is_boxed else 1.5) * self.scale, ink)
 
-    def _put(self, label: Label, box: Box) -> bool:
-        if box.width > self.within.width or box.height > self.within.height or not self._written.is_free(box):
+    def _set(self, label: Label, anchor: Point, way: Point) -> Text | None:
+        return _typeset(label, anchor, way, self.within, self.scale, self._measure)
+
+    def _put(self, text: Text | None) -> bool:
+        if not (text and self._written.is_free(text.box)):
             return False
-        self._written.add(box)
-        if label.back:
-            self._labels.append(Boxes(label.meaning, [box], label.back, 0.9 if label.back == self.theme.paper else 1))
-        self._labels.append(Text(label.meaning, box, label.text, label.ink, self._pixels(label.size), label.bold))
+        self._written.add(text.box)
+        self._labels.append(text)
         return True
+
+
+def _pixels(size: float, scale: float) -> int:
+    return max(round(size * scale), 1)
+
+
+@lru_cache(maxsize=4096)  # most labels are the same from frame to frame
+def _typeset(label: Label, anchor: Point, way: Point, within: Box, scale: float, measure: Measure) -> Text | None:
+    """Beside the anchor in that way, or on it for (0, 0). None if the pane is too small for it."""
+    pixels = _pixels(label.size, scale)
+    pad = 0.2 * pixels if label.back else 0
+    half_width = measure(label.text, pixels, label.bold) / 2 + pad
+    half_height = (LINE_HEIGHT * pixels + pad) / 2
+    if 2 * half_width > within.width or 2 * half_height > within.height:
+        return None
+    centre = (anchor[0] + way[0] * half_width, anchor[1] + way[1] * half_height)
+    box = Box.around(centre, half_width, half_height).moved_into(within)
+    return Text(label.meaning, box, label.text, label.ink, pixels, label.bold, label.back)
 
 
 def between(start: Point, end: Point, share: float) -> Point:

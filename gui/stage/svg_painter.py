@@ -32,6 +32,8 @@ def as_svg_group(marks: Iterable[Mark], font_family: str) -> str:
 def _element(root: Element, mark: Mark) -> Element:
     match mark:
         case Text():
+            if mark.back:
+                _element(root, Boxes(mark.meaning, [mark.box], mark.back, 1))
             x, y = mark.box.centre
             weight = "bold" if mark.bold else None
             baseline = y + BASELINE * mark.pixels

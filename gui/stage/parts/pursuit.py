@@ -76,13 +76,17 @@ def draw_rings(sheet: Sheet, scene: Scene) -> None:
 
 
 def write_numbers(sheet: Sheet, scene: Scene) -> None:
-    """Branch probabilities on the edges and estimates beside the nodes, wherever there is room."""
+    """Branch probabilities on the edges and estimates beside the nodes, wherever there is room.
+
+    With close-ups, they are only those that the pursued path chooses between.
+    """
     layout = scene.layout
     theme = sheet.theme
     room = LABELLED_SPAN * sheet.scale
+    spans = layout.spans if layout.grid.tiers == 1 else layout.spans * np.isin(layout.ids >> 1, scene.branch)
     if scene.snapshot.scenario.learner.samples_branches:
         branches = scene.reading("branch")
-        shown = (layout.spans >= room) & (branches >= 0) & ~scene.is_padding[layout.parents] & (layout.ids > 1)
+        shown = (spans >= 1.3 * room) & (branches >= 0) & ~scene.is_padding[layout.parents] & (layout.ids > 1)
         for at in np.flatnonzero(shown).tolist():
             branch = float(branches[at])
             text = f"{branch:.3f}" if 0.994 < max(branch, 1 - branch) < 1 else f"{branch:.2f}"
@@ -90,7 +94,7 @@ def write_numbers(sheet: Sheet, scene: Scene) -> None:
             places = [between(edge[:2], edge[2:], share) for share in (0.55, 0.75)]
             sheet.write_at_any(Label(Meaning.BRANCH, text, theme.weight, 11, False, theme.paper), places)
     estimates = scene.reading("estimate")
-    for at in np.flatnonzero((layout.spans >= 1.6 * room) & (estimates >= 0)).tolist():
+    for at in np.flatnonzero((spans >= 1.6 * room) & (estimates >= 0)).tolist():
         label = Label(Meaning.ESTIMATE, f"d {estimates[at]:.2f}", theme.pursuit)
         x, y = layout.centres[at]
         aside = float(scene.radii[at]) + sheet.width_of(label.text) / 2 + 5 * sheet.scale

@@ -114,7 +114,7 @@ def _write_names(sheet: Sheet, scene: Scene, panel: Panel, rows: np.ndarray) -> 
             )
     digits = len(str(problem.count))
     is_leaves = panel.last_level == layout.depth
-    needed = (digits + 1.3 if is_leaves else 2 * digits + 3) * 6.4 * sheet.scale
+    needed = (2 * digits + 0.3 if is_leaves else 5 * digits) * 6.4 * sheet.scale
     every = next(every for every in (1, 2, 4, 8, 16, 32, 64) if every * span >= needed or every == 64)
     for node in layout.ids[rows].tolist():
         if position(node) % every:

@@ -11,6 +11,7 @@ from simulation.core.notes import Role
 from simulation.core.tree import Floats, levels, path_to
 from simulation.debugger.snapshot import Snapshot
 
+SIZES = 3
 FULL_SIZE_AT = 0.01
 """A node with this much probability is drawn as large as its room allows."""
 
@@ -85,7 +86,7 @@ class Scene:
         dot = np.minimum(0.62 * largest, np.maximum(3.2 * self.layout.grid.unit, 0.3 * largest))
         if not self.is_tree:
             return (2 * dot).round() / 2
-        grown = np.sqrt(np.minimum(self.values / FULL_SIZE_AT, 1))
+        grown = (SIZES * np.sqrt(np.minimum(self.values / FULL_SIZE_AT, 1))).round() / SIZES
         if "automata" in self.snapshot.readings:
             grown[self.has_learnt] = 1
         return (2 * (dot + (largest - dot) * grown)).round() / 2

@@ -18,7 +18,7 @@ EDGE_STEPS = 8
 SMALLEST_TYPE = 9
 LEAST_NUMBERED = 0.001
 LEAST_NUMBERED_BESIDE = 0.05
-MOST_NUMBERS = 72
+MOST_NUMBERS = 40
 MOST_BESIDE = 8
 
 
@@ -36,7 +36,9 @@ def draw_close_ups(sheet: Sheet, scene: Scene) -> None:
         above = layout.panel_holding(panel.root)
         top = above.box.bottom if layout.grid.has_rewards else above.ruler
         mouth = [(above.x_of(panel.low), top), (above.x_of(panel.high), top)]
-        sheet.shapes(Meaning.CLOSE_UP, [[*mouth, (box.right, box.top + 1), (box.left, box.top + 1)]], ink)
+        sheet.shapes(
+            Meaning.CLOSE_UP, [[*mouth, (box.right, box.top + 1), (box.left, box.top + 1)]], ink, is_faint=True
+        )
         sheet.boxes(Meaning.CLOSE_UP, [box if layout.grid.has_rewards else box._replace(bottom=panel.ruler)], ink)
         sides = [(*mouth[0], box.left, box.top), (*mouth[1], box.right, box.top)]
         sheet.lines(Meaning.CLOSE_UP, sides, sheet.theme.faint)
@@ -72,13 +74,12 @@ def draw_closed(sheet: Sheet, scene: Scene) -> None:
     layout = scene.layout
     closed = np.flatnonzero(layout.is_end & ~layout.is_leaf)
     groups = defaultdict(list)
-    for at, tone in zip(closed.tolist(), shades(_below(scene)[closed]), strict=True):
-        x, y = layout.centres[at]
-        half = 0.46 * float(layout.spans[at])
-        bottom = layout.panels[layout.panel_of[at]].ruler
+    rulers = np.array([panel.ruler for panel in layout.panels])[layout.panel_of]
+    columns = (each[closed].tolist() for each in (layout.x, layout.y, 0.46 * layout.spans, rulers))
+    for x, y, half, bottom, tone in zip(*columns, shades(_below(scene)[closed]), strict=True):
         groups[tone].append([(x, y), (x + half, bottom), (x - half, bottom)])
     for tone, wedges in groups.items():
-        sheet.shapes(Meaning.CLOSED, wedges, symbols.closed_ink(sheet.theme, tone))
+        sheet.shapes(Meaning.CLOSED, wedges, symbols.closed_ink(sheet.theme, tone), is_faint=tone < 3)
 
 
 def write_totals(sheet: Sheet, scene: Scene) -> None:
@@ -141,8 +142,11 @@ def draw_nodes(sheet: Sheet, scene: Scene) -> None:
 
 
 def _largest(values: Floats, least: float, most: int) -> list[int]:
-    order = np.argsort(-values, kind="stable")[:most]
-    return order[values[order] >= least].tolist()
+    """Of many that are about equal, it takes all or none."""
+    order = np.argsort(-values, kind="stable")
+    if len(order) > most:
+        least = max(least, 1.2 * values[order[most]])
+    return order[: np.count_nonzero(values >= least)].tolist()
 
 
 def _whole_percent(share: float) -> str:
@@ -155,10 +159,13 @@ def write_values(sheet: Sheet, scene: Scene) -> None:
     values = scene.values
     tones = shades(values)
     has_automata = "automata" in scene.snapshot.readings
+    radii = scene.radii.tolist()
     left_over = []
-    for at in _largest(values, LEAST_NUMBERED, MOST_NUMBERS):
+    grid = scene.layout.grid
+    most = 2 * MOST_NUMBERS if grid.tiers == 1 else min(int(grid.width / 20), MOST_NUMBERS)
+    for at in _largest(values, LEAST_NUMBERED, most):
         ink = theme.paper if tones[at] > 0.72 * SHADES else theme.ink
-        label = None if has_automata else _fitted(sheet, float(values[at]), float(scene.radii[at]), ink)
+        label = None if has_automata or radii[at] < 6 else _fitted(sheet, float(values[at]), radii[at], ink)
         if not (label and sheet.write(label, *scene.layout.centres[at])) and values[at] >= LEAST_NUMBERED_BESIDE:
             left_over.append(at)
     for at in left_over[:MOST_BESIDE]:

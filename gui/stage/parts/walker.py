@@ -1,8 +1,10 @@
 """The line: the walker, its trail and jumps, and the chance of each move."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 
+from gui.stage.map.layout import Layout
 from gui.stage.map.steady_map import TRAIL
 from gui.stage.marks import Meaning, Point
 from gui.stage.parts import symbols
@@ -28,9 +30,9 @@ def _is_jump(origin: int, goal: int) -> bool:
     return level(origin) - level(goal) > 1
 
 
-def _route(scene: Scene, origin: int, goal: int) -> list[Point]:
+@lru_cache(maxsize=256)
+def _route(layout: Layout, origin: int, goal: int) -> list[Point]:
     """Along the edge if there is one, else an arc."""
-    layout = scene.layout
     unit = layout.grid.unit
     start = layout.place(origin)
     end = layout.place(goal)
@@ -67,26 +69,27 @@ def _chances(scene: Scene) -> dict[int, float]:
 
 def draw_trail(sheet: Sheet, scene: Scene) -> None:
     """Under the nodes."""
-    for age, (origin, goal) in _moves_made(scene):
-        if origin != goal and not _is_jump(origin, goal):
-            points = symbols.first_part(_route(scene, origin, goal), 1 if age else _progress(scene))
+    moves = _moves_made(scene)
+    latest = {move: age for age, move in moves}  # the same move made again covers the earlier one
+    for age, (origin, goal) in moves:
+        if origin != goal and not _is_jump(origin, goal) and age == latest[origin, goal]:
+            points = symbols.first_part(_route(scene.layout, origin, goal), 1 if age else _progress(scene))
             width = (6 if scene.is_tree else 3) * (1 - 0.04 * age)
             sheet.stroke(Meaning.TRAIL, points, _faded(sheet, sheet.theme.active, age), round(width, 1))
     node = scene.snapshot.node
     for goal in _chances(scene):
         if _is_jump(node, goal):
-            route = _route(scene, node, goal)
+            route = _route(scene.layout, node, goal)
             dashes = [(*start, *end) for start, end in list(pairwise(route))[::2]]
             sheet.lines(Meaning.MOVE, dashes, sheet.theme.muted)
-    jumps = {move: age for age, move in _moves_made(scene) if _is_jump(*move)}
-    for move, age in sorted(jumps.items(), key=lambda item: -item[1]):
-        if age:
+    for age, move in moves:
+        if _is_jump(*move) and 0 < age == latest[move]:
             _draw_jump(sheet, scene, move, age)
 
 
 def _draw_jump(sheet: Sheet, scene: Scene, move: Move, age: int) -> None:
     origin, goal = move
-    route = symbols.stopping_short(_route(scene, origin, goal)[::-1], scene.radius(origin))[::-1]
+    route = symbols.stopping_short(_route(scene.layout, origin, goal)[::-1], scene.radius(origin))[::-1]
     route = symbols.stopping_short(route, scene.radius(goal) if age else _reach(sheet, scene, goal))
     if age:
         symbols.arrow(sheet, Meaning.JUMP, route, _faded(sheet, sheet.theme.jump, age), round(3.4 - 0.15 * age, 1))
@@ -104,7 +107,7 @@ def draw_walker(sheet: Sheet, scene: Scene) -> None:
         _draw_jump(sheet, scene, (origin, node), 0)
     reach = _reach(sheet, scene, node)
     if origin != node and _progress(scene) < 1:
-        centre = symbols.first_part(_route(scene, origin, node), _progress(scene))[-1]
+        centre = symbols.first_part(_route(scene.layout, origin, node), _progress(scene))[-1]
         sheet.disc(Meaning.WALKER, centre, 0.7 * reach, theme.active, theme.paper, 1.5)
         return
     centre = scene.layout.place(node)
@@ -125,7 +128,7 @@ def write(sheet: Sheet, scene: Scene) -> None:
         if goal == node:
             sheet.write_near(label, centre, _reach(sheet, scene, node), (0, 14))
             continue
-        route = _route(scene, node, goal)
+        route = _route(scene.layout, node, goal)
         on_the_way = [symbols.first_part(route, share)[-1] for share in (0.5, 0.35, 0.65)]
         is_long = math.dist(route[0], route[-1]) > 50 * sheet.scale
         if not (is_long and sheet.write_at_any(label, on_the_way)):
