@@ -10,14 +10,16 @@ import numpy as np
 
 from simulation.core.records import type_of
 from simulation.core.rules import Record, Records
-from simulation.debugger.crowds.loops import IN_MEMORY, Patch
+from simulation.debugger.crowds.loops import IN_BEST, IN_MEMORY, Patch
 from simulation.debugger.intervener import Intervener
 from simulation.debugger.interventions import Intervention
-from simulation.engine.machine import NEVER
+from simulation.engine.machine import NEVER, best_actions
 from simulation.run import Run
 from simulation.scenario import Scenario
 
 Changes = tuple[Intervention, ...]
+Row = tuple[int, int, int, float, int]
+"""The fields of a Patch."""
 AT_ONCE = -1
 
 
@@ -47,6 +49,7 @@ class Patcher:
         self._lane = lane
         self.fresh = run.machine.memory.copy()
         self._first_truth = run.machine.truth.copy()
+        self._first_best = run.machine.best.copy()
         self._settings = np.concatenate([self._places_of(run.machine.s), self._places_of(run.machine.e)])
 
     def _places_of(self, record: Record) -> np.ndarray:
@@ -56,21 +59,39 @@ class Patcher:
     def reset(self) -> None:
         self._run.machine.memory[:] = self.fresh
         self._run.machine.truth[:] = self._first_truth
+        self._run.machine.best[:] = self._first_best
 
     def patches(self, changes: Changes, start: int = 0) -> Records:
         """In order of time, for a memory that has had the changes before `start`. It leaves the run at its start."""
         truth_name = self._run.scenario.problem.truth_parameter.name
         of_truth = [each for each in changes if each.what == truth_name]
         rows = self._of_settings(tuple(each for each in changes if each.what != truth_name))
-        rows += [(each.at, each.era, each.index, each.value, 0) for each in of_truth]
-        rows = [row for row in rows if row[0] >= start]
+        outside = [(each.at, each.era, each.index, each.value, 0) for each in of_truth] + self._of_best(of_truth)
+        rows = [row for row in rows + outside if row[0] >= start]
         if not self._run.model.move:  # the truth lies outside the memory, where the last seed has left it changed
-            at_start = {(each.era, each.index): self._first_truth[each.era, each.index] for each in of_truth}
-            at_start |= {(each.era, each.index): each.value for each in of_truth if each.at < start}
+            at_start = {(era, place): self._first_value(era, place) for _, era, place, _, _ in outside}
+            at_start |= {(era, place): value for at, era, place, value, _ in outside if at < start}
             rows += [(AT_ONCE, era, index, value, 0) for (era, index), value in at_start.items()]
         return np.array(sorted(rows, key=lambda row: row[0]), type_of(Patch))
 
-    def _of_settings(self, changes: Changes) -> list[tuple[int, int, int, float, int]]:
+    def _first_value(self, era: int, place: int) -> float:
+        return float(self._first_best.flat[place] if era == IN_BEST else self._first_truth[era, place])
+
+    def _of_best(self, of_truth: list[Intervention]) -> list[Row]:
+        """A change of a reward may change which actions are best."""
+        if not of_truth or not self._run.scenario.problem.count:
+            return []
+        truth = self._first_truth.copy()
+        best = self._first_best
+        rows = []
+        for each in of_truth:
+            truth[each.era, each.index] = each.value
+            old = best
+            best = best_actions(truth)
+            rows += [(each.at, IN_BEST, int(at), float(best.flat[at]), 0) for at in np.flatnonzero(best != old)]
+        return rows
+
+    def _of_settings(self, changes: Changes) -> list[Row]:
         """A learner may derive fields from its rates, so each change is made, to see which words it alters."""
         self.reset()
         memory = self._run.machine.memory

@@ -9,12 +9,13 @@ from simulation.core.records import Bits, Words
 from simulation.core.rules import Records, rule
 from simulation.core.tree import Floats, Ids
 from simulation.engine.answering import chance
-from simulation.engine.machine import NEVER, Machine
+from simulation.engine.machine import MOST_TIES, NEVER, Machine
 from simulation.engine.stepping import seed_streams, take_steps
 from simulation.engine.tape import copy_words, take_sample
 from simulation.environments.declaration import TARGET
 
 IN_MEMORY = -1
+IN_BEST = -2
 NEGLIGIBLE = 1e-200
 """Smaller chances are dropped, since arithmetic is slow on those that underflow."""
 
@@ -23,7 +24,7 @@ class Patch:
     """A part of a What if, in a form that a compiled loop can apply."""
 
     at: int
-    era: int  # of the truth that is set to `value`; or IN_MEMORY, to set a word of the memory to `word`
+    era: int  # of the truth that is set to `value`; or IN_MEMORY, to set a word of the memory to `word`; or IN_BEST
     place: int
     value: float
     word: Bits
@@ -65,6 +66,8 @@ class Links(NamedTuple):
 def _apply(m: Machine, patch: Patch) -> None:
     if patch.era == IN_MEMORY:
         m.memory[patch.place] = patch.word
+    elif patch.era == IN_BEST:
+        m.best[patch.place // MOST_TIES, patch.place % MOST_TIES] = int(patch.value)
     else:
         m.truth[patch.era, patch.place] = patch.value
 

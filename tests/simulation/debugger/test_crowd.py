@@ -189,3 +189,17 @@ def test_a_band_has_the_samples_that_other_seeds_would_plot():
     band = lane_at(FrameMaker(Session(case)), 3000).whole_band.band
     last = lane_at(FrameMaker(Session(case.with_seed(case.seed + SEEDS))), 3000).whole
     assert np.array_equal(band.samples[-1]["measure"][: len(last)], last["measure"])
+
+
+def test_a_band_knows_when_a_change_of_reward_has_made_another_action_the_best():
+    def changed(seed):
+        session = Session(scenario({"rewards": [0.9, 0.1, 0.2, 0.3]}, "hdpa", seed=seed, delta=0.002))
+        for step, action, reward in ((20, 0, 0.0), (50, 3, 0.95)):
+            finish(session.seek(step))
+            finish(session.intervene("rewards", reward, action))
+        return lane_at(FrameMaker(session), 400)
+
+    band = changed(1).whole_band.band
+    last = changed(1 + SEEDS).whole
+    is_plain = ~np.isin(last["step"], (20, 50))  # a run's own sample there shows the change already
+    assert np.array_equal(band.samples[-1]["measure"][: len(last)][is_plain], last["measure"][is_plain])
