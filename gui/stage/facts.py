@@ -10,19 +10,21 @@ from simulation.debugger.snapshot import Snapshot
 LACKING = {Nodes.CROWD: "no crowd this far", Nodes.LIMIT: "no exact limit"}
 
 
-def value_name(snapshot: Snapshot) -> str:
+def value_name(snapshot: Snapshot, *, with_source: bool = True) -> str:
     """What the readings `value` and `weight` are."""
     shown = snapshot.on_nodes
     if shown.kind is Nodes.CROWD:
-        return f"chance of being here ({_about_crowd(shown)})"
+        return f"chance of being here ({crowd_source(shown)})" if with_source else "chance of being here"
     if shown.kind is Nodes.LIMIT:
-        return "long-run share of time (exact)"
+        return f"long-run share of {'queries' if shown.counts_queries else 'time'} (exact)"
+    if shown.has_failed:
+        return f"{own_value_name(snapshot)} (another seed failed)"
     if shown.instead_of:
         return f"{own_value_name(snapshot)} ({LACKING[shown.instead_of]})"
     return own_value_name(snapshot)
 
 
-def _about_crowd(shown: Shown) -> str:
+def crowd_source(shown: Shown) -> str:
     parts = [f"{shown.seeds:,} seeds" if shown.seeds else "exact"]
     if shown.lags_at is not None:
         parts.append(f"{'query' if shown.counts_queries else 'step'} {shown.lags_at:,}")

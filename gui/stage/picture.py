@@ -74,6 +74,7 @@ class Picture:
                 eased(progress[index]) if progress else 1.0,
                 (pointers or {}).get(index, Pointers()),
                 f"lane-{index + 1}-node-" if index else "node-",
+                self.frame.scenario.is_race,
             )
             for index, (lane, grid) in enumerate(zip(self.frame.lanes, self.grids, strict=True))
         ]

@@ -42,7 +42,7 @@ def entries(frame: Frame, has_close_ups: bool) -> tuple[Entry, ...]:
     def emits(event: int) -> bool:
         return any(learner.emits & event for learner in learners)
 
-    names = " / ".join(dict.fromkeys(value_name(lane) for lane in frame.lanes))
+    names = " / ".join(dict.fromkeys(value_name(lane, with_source=len(frame.lanes) == 1) for lane in frame.lanes))
     usual = {value_name(lane) if lane.scenario.learner.probability else WALKERS_NAME for lane in frame.lanes}
     signs = {"tree": Meaning.VALUE, "chain": Meaning.VALUE, "line": Meaning.BAR, "vector": Meaning.BAR}
     found = [Entry(tuple(sorted({signs[shape] for shape in shapes})), names, " / ".join(sorted(usual)))]

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 
-from gui.stage.marks import Mark
+from gui.stage.facts import crowd_source
+from gui.stage.marks import Mark, Meaning
 from gui.stage.parts import answers, bars, chain, pointers, pursuit, rewards, rulers, skeleton, walker
 from gui.stage.parts.scene import Scene
-from gui.stage.sheet import Sheet, Style
+from gui.stage.sheet import LEFT, Label, Sheet, Style
+from simulation.debugger.crowds.others import Nodes
 
 Part = Callable[[Sheet, Scene], None]
 LARGEST_TYPE = 1.35
@@ -30,7 +32,16 @@ def _on_the_line(scene: Scene) -> tuple[list[Part], list[Part]]:
     ground = [rulers.draw_under, *_BODIES[shape], answers.draw_ruled_out, rulers.draw_scales, walker.draw_trail]
     signs = [answers.draw, rulers.draw_target, walker.draw_walker, pointers.draw]
     labels = [rulers.write_target, pointers.write_callout, *_NUMBERS[shape], answers.write, walker.write]
-    return ground, [*signs, *labels, rulers.write_scales]
+    return ground, [*signs, _write_source, *labels, rulers.write_scales]
+
+
+def _write_source(sheet: Sheet, scene: Scene) -> None:
+    """Racing crowds may each have another source, which one legend cannot say."""
+    shown = scene.snapshot.on_nodes
+    if scene.is_in_race and shown.kind is Nodes.CROWD:
+        text = sheet.elide(crowd_source(shown), 0.9 * sheet.within.width, 9)
+        corner = sheet.within.left + 4, sheet.within.top + 6 * sheet.scale
+        sheet.write(Label(Meaning.WORDS, text, sheet.theme.muted, 9), *corner, LEFT)
 
 
 def _among_actions(scene: Scene) -> tuple[list[Part], list[Part]]:

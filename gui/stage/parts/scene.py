@@ -37,6 +37,7 @@ class Scene:
     pointers: Pointers = field(default_factory=Pointers)
     key: str = "node-"
     """What the keys of its nodes begin with."""
+    is_in_race: bool = False
 
     @cached_property
     def _rows(self) -> tuple[np.ndarray, np.ndarray]:

@@ -64,7 +64,9 @@ def _reach(sheet: Sheet, scene: Scene, node: int) -> float:
 
 def _chances(scene: Scene) -> dict[int, float]:
     is_busy = scene.pointers.choices or scene.pointers.callout or _progress(scene) < 1
-    return scene.snapshot.moves if scene.snapshot.has_truth and not is_busy else {}
+    if is_busy or not scene.snapshot.has_truth:
+        return {}
+    return {goal: chance for goal, chance in scene.snapshot.moves.items() if chance}
 
 
 def draw_trail(sheet: Sheet, scene: Scene) -> None:

@@ -41,6 +41,8 @@ class Shown(NamedTuple):
     """Whether answers were given by hand, which only this walker heard."""
     instead_of: Nodes | None = None
     """What was asked for, if it cannot be had."""
+    has_failed: bool = False
+    """Whether that is because the rule failed under another seed."""
 
 
 OWN = Shown()
@@ -112,7 +114,7 @@ class Others:
         if not moment and not crowd.knows(0, changes):
             return Shown(Nodes.CROWD), Walkers(np.array([self._session.lanes[lane].first_node]))
         if not crowd.knows(moment, changes) and not lacks(moment):
-            return Shown(instead_of=Nodes.CROWD), None
+            return Shown(instead_of=Nodes.CROWD, has_failed=lane in self._failed), None
         if not found:
             return OWN, None
         at, stretch = found
@@ -141,7 +143,9 @@ class Others:
         solved_for, limit = self._limits.get(lane, (None, None))
         if solved_for != changes:
             return OWN, None
-        return (Shown(Nodes.LIMIT), limit) if limit else (Shown(instead_of=Nodes.LIMIT), None)
+        schedule = self._solos[lane].problem.schedule
+        shown = Shown(Nodes.LIMIT, counts_queries=bool(schedule.every) and schedule.unit == "queries")
+        return (shown, limit) if limit else (Shown(instead_of=Nodes.LIMIT), None)
 
     def bands(self, lane: int) -> Iterator[ShownBand | None]:
         """For the whole run, and for the recent steps. Only the lane in focus has them."""

@@ -203,3 +203,9 @@ def test_a_band_knows_when_a_change_of_reward_has_made_another_action_the_best()
     last = changed(1 + SEEDS).whole
     is_plain = ~np.isin(last["step"], (20, 50))  # a run's own sample there shows the change already
     assert np.array_equal(band.samples[-1]["measure"][: len(last)][is_plain], last["measure"][is_plain])
+
+
+@pytest.mark.parametrize("unit", ["steps", "queries"])
+def test_the_long_run_share_says_when_it_is_one_of_queries(unit):
+    shown = lane_at(FrameMaker(Session(switching(unit=unit)), Nodes.LIMIT), 5).on_nodes
+    assert shown == Shown(Nodes.LIMIT, counts_queries=unit == "queries")
