@@ -20,6 +20,7 @@ from gui.theme.look import Look, color
 from simulation import InputError, Scenario
 from simulation.core.errors import unknown
 from simulation.core.tree import Ids
+from simulation.core.work import Work
 from simulation.debugger import narration
 from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
@@ -100,6 +101,14 @@ class Figure:
             if all(scene.is_read for scene in scenes):
                 break
             frame = frame_maker.take(self._wanted)
+        return frame
+
+    def take_in_slices(self, frame_maker: FrameMaker) -> Work[Frame]:
+        """With a maker that does not wait, since the other seeds can take seconds."""
+        frame_maker.others.has_bands = bool(self.plots) and not self.hides_truth
+        while not (frame := self.take(frame_maker)).is_complete:
+            for job in frame_maker.others.needed:
+                yield from job.start()
         return frame
 
     def _as_shown(self, frame: Frame) -> Frame:

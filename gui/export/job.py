@@ -84,5 +84,6 @@ class ExportJob:
     def _still(self) -> Work[str]:
         with self.figure() as figure:
             session, warning = yield from self.recording.session_at(self.step)
-            stills.write_still(figure, figure.take(FrameMaker(session)), self.path)
+            frame = yield from figure.take_in_slices(FrameMaker(session, waits=False))
+            stills.write_still(figure, frame, self.path)
         return warning

@@ -9,7 +9,6 @@ from gui.export.stills import to_image
 from gui.widgets.failures import explain
 from simulation.core.work import Work
 from simulation.debugger.frame_maker import FrameMaker
-from simulation.debugger.session import Session
 
 SIZE = QSize(512, 288)
 
@@ -23,7 +22,7 @@ class Preview(QLabel):
         self.image: QImage | None = None
         """At the export's own size; None while there is none to show."""
         self._work: Work[QImage] | None = None
-        self._replayed: tuple[int | None, Session] | None = None
+        self._replayed: tuple[int | None, FrameMaker] | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._continue)
 
@@ -49,8 +48,9 @@ class Preview(QLabel):
         with job.figure() as figure:
             if not self._replayed or self._replayed[0] != job.step:
                 session, _ = yield from job.recording.session_at(job.step)
-                self._replayed = (job.step, session)
-            return to_image(figure, figure.take(FrameMaker(self._replayed[1])))
+                self._replayed = (job.step, FrameMaker(session, waits=False))
+            frame = yield from figure.take_in_slices(self._replayed[1])
+            return to_image(figure, frame)
 
     def _continue(self) -> None:
         assert self._work

@@ -70,13 +70,19 @@ class Others:
         self._bands: dict[tuple[str, int], Band] = {}
         self._failed: set[int] = set()
         self._shared: tuple[Changes, list[Changes]] = ((), [() for _ in self._solos])
+        self.has_bands = True
         self.jobs: list[Job] = []
-        self.is_complete = True
+        self.needed: list[Job] = []
+        """Those of the jobs that the last frame itself lacks. The others prepare for playing."""
+
+    @property
+    def is_complete(self) -> bool:
         """Whether the last frame had all that it will ever have."""
+        return not self.needed
 
     def begin_frame(self) -> None:
         self.jobs = []
-        self.is_complete = True
+        self.needed = []
         interventions = self._session.interventions
         if interventions is not self._shared[0]:
             own = [changes_of.shared(interventions, solo, lane) for lane, solo in enumerate(self._solos)]
@@ -87,7 +93,7 @@ class Others:
             finish(job.start())
         else:
             self.jobs.append(job)
-            self.is_complete = False
+            self.needed.append(job)
 
     def on_nodes(self, lane: int, moment: int) -> tuple[Shown, Spread | None]:
         """Without a spread, the nodes keep the learner's own readings."""
@@ -152,7 +158,7 @@ class Others:
         session = self._session
         solo = self._solos[lane]
         changes = self._shared[1][lane]
-        is_possible = lane == session.focus and not solo.environment.model.outside
+        is_possible = self.has_bands and lane == session.focus and not solo.environment.model.outside
         wanted = reaches(solo, self._by_queries, session.now, session.frontier, changes)
         whole = self._band(("whole", lane), wanted[0], changes) if is_possible else None
         yield whole
