@@ -40,4 +40,5 @@ class Caption(QLabel):
         text = _line(frame, sentences)
         if metrics.horizontalAdvance(text) > room:  # the reason gives way to the move
             text = _line(frame, sentences[-1:])
-        self.setText(metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))
+        fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        self.setText(text if fitting == text else fitting.rpartition(" ")[0] + " …")  # never half a number

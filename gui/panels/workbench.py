@@ -1,5 +1,6 @@
 """The page on which a run is watched: caption, stage, plots, timeline and the debugger's tabs."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -93,8 +94,9 @@ class Workbench(QWidget):
 
     def set_look(self, look: Look, room_scale: float) -> None:
         """Text takes the room that it would need at `room_scale`, so that enlarging it never shrinks the stage."""
-        for view in (self.stage, self.side, self.plots, self.timeline, self.sliders):
+        for view in (self.stage, self.side, self.timeline, self.sliders):
             view.set_look(look)
+        self.plots.set_look(replace(look, scale=min(look.scale, room_scale)))  # larger type would crowd out the curves
         self.banner.set_look(look, room_scale)
         self.caption.set_look(look, room_scale)
         self.rules.look = look

@@ -116,7 +116,7 @@ class ThemedPlot(pg.PlotWidget):
     def set_axis(self, side: str, low: float, high: float, *, whole: bool = False, powers: bool = False) -> None:
         is_x = side == "bottom"
         room = min(self.width() / 85, 12) if is_x else min(self.height() / 30 - 0.6, 7)
-        most = max(int(room / self.look.scale), 2)
+        most = max(int(room / self.look.scale), 3 if powers else 2)
         if self._is_new(side, (low, high, most, powers)):
             (self.item.setXRange if is_x else self.item.setYRange)(low, high, padding=0.01 if is_x else 0.06)
             ticks = round_ticks(low, high, most, whole or powers)
