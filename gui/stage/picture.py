@@ -13,6 +13,8 @@ from simulation.debugger.snapshot import Frame
 
 MOST_FOR_THE_LEGEND = 0.25
 """Of the height. In less room than it needs, its type is made smaller."""
+LEGEND_FOR_A_HALL = 1.3
+"""A wide stage keeps room for a legend at this scale, however low it is."""
 
 
 def eased(progress: float) -> float:
@@ -22,7 +24,7 @@ def eased(progress: float) -> float:
 @lru_cache(maxsize=16)
 def _legend_room(style: Style, entries: tuple[legend.Entry, ...], box: Box) -> tuple[float, float]:
     """The largest scale that the legend may have, and its height at that scale."""
-    scale = unit_for(box)
+    scale = max(unit_for(box), min(box.width / 1000, LEGEND_FOR_A_HALL))
     while True:
         height = legend.height(style._replace(scale=scale), entries, box.width)
         if height <= MOST_FOR_THE_LEGEND * box.height or scale < 0.3:

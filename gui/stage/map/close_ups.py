@@ -41,9 +41,9 @@ class CloseUps:
             roots = [node >> (level(node) - at) for node in nodes if level(node) > at]
             roots += [root for root in self.open if level(root) == at and is_worth_keeping(root)]
             roots = [root for root in dict.fromkeys(roots) if self._hangs_from(above, root)][:SLOTS]
-            for root in roots:
-                if root not in self.open:
-                    self._open(root, roots)
+            new = sorted(root for root in roots if root not in self.open)
+            for slot, root in enumerate(new):
+                self._open(root, roots, slot if len(new) == SLOTS else self._nearest_slot(root))
             for each in self.open.values():
                 if level(each.root) == at:
                     each.unwanted_for = None if each.root in roots else each.unwanted_for or 0.0
@@ -52,10 +52,13 @@ class CloseUps:
     def _hangs_from(self, above: list[int], root: int) -> bool:
         return level(root) == self.last_levels[0] or any(contains(each, root) for each in above)
 
-    def _open(self, root: int, wanted: list[int]) -> None:
-        """Under the close-up that it hangs from, or on its own side of the line, unless that slot is needed."""
+    def _nearest_slot(self, root: int) -> int:
+        """Under the close-up that it hangs from, or on its own side of the line."""
         parents = [each for each in self.open.values() if contains(each.root, root)]
-        nearest = max(parents, key=lambda each: each.root).slot if parents else int(SLOTS * point_in(root, 0.5))
+        return max(parents, key=lambda each: each.root).slot if parents else int(SLOTS * point_in(root, 0.5))
+
+    def _open(self, root: int, wanted: list[int], nearest: int) -> None:
+        """In the nearest slot that no wanted close-up holds."""
         held = {each.slot: each.root for each in self.open.values() if level(each.root) == level(root)}
         slot = min(
             (slot for slot in range(SLOTS) if held.get(slot) not in wanted), key=lambda slot: abs(slot - nearest)

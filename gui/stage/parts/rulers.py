@@ -11,8 +11,10 @@ from simulation.core.notation import point_text
 from simulation.core.tree import level, point_in
 from simulation.debugger.snapshot import Snapshot
 
-OLD_TARGET_STEPS = 30
+OLD_TARGET_STEPS = 20
 """How long the place that the target has left stays marked."""
+OLD_TARGET_QUERIES = 60
+"""The same in a race, where steps differ in length."""
 
 
 def half_band(scene: Scene) -> float:
@@ -46,9 +48,12 @@ def target_at(scene: Scene, point: Point) -> Panel | None:
     return None
 
 
-def _old_target(snapshot: Snapshot) -> float | None:
+def _old_target(scene: Scene) -> float | None:
     """Where it was before a recent switch or drag. A drift is no such leap."""
+    snapshot = scene.snapshot
     recent = snapshot.recent[-OLD_TARGET_STEPS:]
+    if scene.is_in_race:
+        recent = snapshot.recent[snapshot.recent["queries"] > snapshot.queries - OLD_TARGET_QUERIES]
     if not snapshot.has_truth or not len(recent):
         return None
     targets = np.append(recent["target"], snapshot.truth.target)
@@ -77,7 +82,7 @@ def draw_scales(sheet: Sheet, scene: Scene) -> None:
 
 def draw_target(sheet: Sheet, scene: Scene) -> None:
     targets = _targets(sheet.scale, scene)
-    if (old := _old_target(scene.snapshot)) is not None:
+    if (old := _old_target(scene)) is not None:
         top, (x, y), size = targets[0]
         start = top.x_of(old)
         if abs(x - start) > 2.5 * size:
@@ -92,8 +97,10 @@ def draw_target(sheet: Sheet, scene: Scene) -> None:
 def write_target(sheet: Sheet, scene: Scene) -> None:
     snapshot = scene.snapshot
     theme = sheet.theme
-    old = _old_target(snapshot)
+    old = _old_target(scene)
     for panel, (x, y), size in _targets(sheet.scale, scene):
+        if panel.tier and panel.box.width < 260 * sheet.scale:
+            continue  # the word would run into a number of the scale
         text = "target" if panel.tier else f"target {_target_text(snapshot)}"
         label = Label(Meaning.TARGET, text, theme.ink, 10 if panel.tier else 12, True, theme.paper)
         aside = sheet.width_of(text, label.size, True) / 2 + 0.62 * size + 4 * sheet.scale

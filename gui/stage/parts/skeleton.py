@@ -177,7 +177,8 @@ def write_values(sheet: Sheet, scene: Scene) -> None:
 def _fitted(sheet: Sheet, value: float, radius: float, ink: str) -> Label | None:
     """With a decimal if that is still easy to read."""
     for text, least in ((percent(value), 10.5 * sheet.scale), (_whole_percent(value), SMALLEST_TYPE)):
-        pixels = int(min(12 * sheet.scale, 1.94 * radius * 20 * sheet.scale / sheet.width_of(text, 20), 1.2 * radius))
+        widest = max(sheet.width_of(text, 20), sheet.width_of("00%", 20))  # so that 1% is not set larger than 18%
+        pixels = int(min(12 * sheet.scale, 1.94 * radius * 20 * sheet.scale / widest))
         if pixels >= least:
             return Label(Meaning.VALUE, text, ink, pixels / sheet.scale)
     return None

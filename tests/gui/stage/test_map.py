@@ -193,3 +193,9 @@ def test_arrow_keys_stop_at_the_last_action_of_a_flat_learner(ui):
     ui.open(on_actions("tsetlin", [0.1, 0.2, 0.3, 0.4, 0.5]))
     ui.press(*["Ctrl+Right"] * 7)
     assert ui.pointers.selected == 8 + 4
+
+
+def test_close_ups_that_open_together_stand_in_the_order_of_the_line():
+    close_ups = CloseUps((4, 8))
+    close_ups.show([29 << 4, 26 << 4])
+    assert close_ups.places == ((26, 0), (29, 1))
