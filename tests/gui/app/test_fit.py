@@ -116,6 +116,7 @@ def test_every_field_gives_the_keys_back(ui, key):
     what_if_field(ui)
     ui.open(on_actions("hdpa", [0.2, 0.9]))
     ui.window.left.setCurrentWidget(ui.window.setup)
+    ui.wait(lambda: ui.bench.side.what_if.form.isVisible() and "delta" in ui.bench.side.what_if.form.fields)
     fields = [each for each in ui.window.findChildren(QLineEdit) if each.isVisible()]
     assert len(fields) > 5
     for field in (*fields, ui.window.setup.actions_form.box, ui.window.setup.problem):

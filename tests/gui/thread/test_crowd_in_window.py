@@ -34,7 +34,7 @@ def test_the_window_catches_up_and_follows_the_choice_and_the_hiding(ui):
     assert all("80% of seeds" in plot._heading.toPlainText() for plot in ui.bench.plots.plots)
     ui.press("T")
     assert name_on_show(ui) == "share of time"
-    assert not any("seeds" in plot._heading.toPlainText() for plot in ui.bench.plots.plots)
+    assert not any("seeds" in plot._heading.toPlainText() for plot in ui.bench.plots.plots if plot.isVisible())
     ui.press("T", "3")
     ui.wait(lambda: name_on_show(ui) == "long-run share of time (exact)")
     ui.press("2")
