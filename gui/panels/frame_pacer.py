@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, QTimer
 from simulation.debugger.snapshot import Frame
 
 QUIET_MS = 40
+SLOW_MS = 22
+"""A race whose frames come further apart gives every other one to the stage alone."""
 View = Callable[[Frame], object]
 
 
@@ -17,6 +19,7 @@ class FramePacer(QObject):
         super().__init__(parent)
         self._views: Sequence[View] = ()
         self._turn = 0
+        self._has_rested = False
         self._frame: Frame | None = None
         self._behind: set[int] = set()
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
@@ -25,12 +28,16 @@ class FramePacer(QObject):
     def show_frame(self, frame: Frame) -> None:
         self._frame = frame
         self._behind = set(range(len(self._views)))
-        if self._quiet.isActive():
+        is_slow = QUIET_MS - self._quiet.remainingTime() > SLOW_MS
+        if not self._quiet.isActive():
+            self.flush()
+        elif is_slow and frame.scenario.is_race and not self._has_rested:
+            self._has_rested = True
+        else:
+            self._has_rested = False
             self._turn = (self._turn + 1) % len(self._views)
             self._behind.remove(self._turn)
             self._views[self._turn](frame)
-        else:
-            self.flush()
         self._quiet.start()
 
     def flush(self) -> None:

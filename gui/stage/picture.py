@@ -13,8 +13,8 @@ from simulation.debugger.snapshot import Frame
 
 MOST_FOR_THE_LEGEND = 0.25
 """Of the height. In less room than it needs, its type is made smaller."""
-LEGEND_FOR_A_HALL = 1.3
-"""A wide stage keeps room for a legend at this scale, however low it is."""
+FOR_A_HALL = 1.3
+"""A wide stage keeps room for a legend and headers at this scale, however low it is."""
 
 
 def eased(progress: float) -> float:
@@ -24,7 +24,7 @@ def eased(progress: float) -> float:
 @lru_cache(maxsize=16)
 def _legend_room(style: Style, entries: tuple[legend.Entry, ...], box: Box) -> tuple[float, float]:
     """The largest scale that the legend may have, and its height at that scale."""
-    scale = max(unit_for(box), min(box.width / 1000, LEGEND_FOR_A_HALL))
+    scale = max(unit_for(box), min(box.width / 1000, FOR_A_HALL))
     while True:
         height = legend.height(style._replace(scale=scale), entries, box.width)
         if height <= MOST_FOR_THE_LEGEND * box.height or scale < 0.3:
@@ -52,7 +52,9 @@ class Picture:
     def _grids(self, box: Box) -> list[Grid]:
         lanes = self.frame.lanes
         width = box.width // len(lanes)
-        header_height = header.HEIGHT * unit_for(box._replace(right=box.left + width))
+        header_height = header.HEIGHT * max(
+            unit_for(box._replace(right=box.left + width)), min(width / 330, FOR_A_HALL)
+        )
         top = box.top + (min(header_height, box.height / 4) if len(lanes) > 1 else 0)
         boxes = [Box(box.left + width * at, top, box.left + width * (at + 1), box.bottom) for at in range(len(lanes))]
         learners = [lane.scenario.learner for lane in lanes]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from gui.stage.facts import crowd_source
+from gui.stage.facts import crowd_source, value_name
 from gui.stage.marks import Mark, Meaning
 from gui.stage.parts import answers, bars, chain, pointers, pursuit, rewards, rulers, skeleton, walker
 from gui.stage.parts.scene import Scene
@@ -38,8 +38,9 @@ def _on_the_line(scene: Scene) -> tuple[list[Part], list[Part]]:
 def _write_source(sheet: Sheet, scene: Scene) -> None:
     """Racing crowds may each have another source, which one legend cannot say."""
     shown = scene.snapshot.on_nodes
-    if scene.is_in_race and shown.kind is Nodes.CROWD:
-        text = sheet.elide(crowd_source(shown), 0.9 * sheet.within.width, 9)
+    if scene.is_in_race and (shown.kind is Nodes.CROWD or shown.instead_of):
+        source = value_name(scene.snapshot) if shown.instead_of else crowd_source(shown)
+        text = sheet.elide(source, 0.9 * sheet.within.width, 9)
         corner = sheet.within.left + 4, sheet.within.top + 6 * sheet.scale
         sheet.write(Label(Meaning.WORDS, text, sheet.theme.muted, 9), *corner, LEFT)
 
