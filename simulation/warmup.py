@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulation.chains.exact import exact
 from simulation.core.errors import InputError
 from simulation.core.work import finish
 from simulation.debugger.crowds.loops import flow, follow_seeds
@@ -37,6 +36,8 @@ class Purpose(NamedTuple):
 
 
 def _experiment(scenario: Scenario) -> None:
+    from simulation.chains.exact import exact  # scipy is slow to import, and the window imports this file
+
     compile_for(scenario)
     with suppress(InputError):  # whoever asks for an exact answer is told why there is none
         exact(scenario.with_values(depth=2))
