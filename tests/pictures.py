@@ -34,5 +34,7 @@ if __name__ == "__main__":
     picture("jumps", "jumps-chase", 44)
     picture("hdpa", "hdpa-64", 100_003)
     picture("why-it-lost", "hdpa-too-fast", 63, node=17)
+    race = "render race-walkers --step 450 --part tree --size 1500x640 --theme dark"
+    main([*race.split(), "-o", str(FOLDER / "race.png")])
     film = "render jumps-chase --from 36 --step 62 --speed 4 --part tree --size 960x520"
     main([*film.split(), "-o", str(FOLDER / "jumps.gif")])
