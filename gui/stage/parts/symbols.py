@@ -53,6 +53,7 @@ def answer(sheet: Sheet, centre: Point, right: bool, is_lie: bool) -> None:
         sheet.shapes(Meaning.LIE, corners, theme.paper, theme.wrong)
     else:
         sheet.shapes(Meaning.ANSWER, corners, theme.ink)
+    sheet.keep_clear(centre, 3.5 * sheet.scale)
 
 
 def ruled_out(sheet: Sheet, box: Box) -> None:
