@@ -10,6 +10,7 @@ from simulation.core.events import event_names
 from simulation.core.work import finish
 from simulation.debugger import checkpoints, narration
 from simulation.debugger.breakpoints import Alarm, Breakpoint, possible_kinds
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.recording import Recording, load_recording
@@ -47,7 +48,7 @@ def make(session, move, amount):
         finish(session.intervene(rate, amount / 10, session.focus))
     elif move != "rate" and not (move == "answer" and session.scenario.is_race):
         finish(getattr(session, move)(amount))
-    FrameMaker(session).take(with_before=True)
+    FrameMaker(session, Nodes.TIME).take(with_before=True)
 
 
 def assert_same_as_going_straight(session):
@@ -160,7 +161,7 @@ def test_a_search_that_is_given_up_leaves_the_run_as_it_was():
 
 def test_phases_show_each_value_only_once_the_rule_has_changed_it():
     session = Session(on_actions("hdpa", [1, 1, 1, 1], delta=0.0011))
-    frame_maker, seen = FrameMaker(session), []
+    frame_maker, seen = FrameMaker(session, Nodes.TIME), []
     for _ in range(8):
         finish(session.step_phase(1))
         lane = frame_maker.take([np.arange(1, 8)]).lane
@@ -210,7 +211,7 @@ def test_history_stays_within_its_budget():
     session = Session(eventful("hdpa"))
     finish(session.seek(3_000_000))
     assert checkpoints.MOST // 2 <= session.lane.checkpoints.grid.head.length <= checkpoints.MOST
-    assert len(FrameMaker(session).take().lane.whole) <= 1025
+    assert len(FrameMaker(session, Nodes.TIME).take().lane.whole) <= 1025
 
 
 def busy_session():
@@ -229,7 +230,7 @@ def busy_session():
 
 def test_a_recording_reopens_at_the_same_moment(tmp_path):
     session = busy_session()
-    Recording.of(FrameMaker(session).take()).save(tmp_path / "run.toml")
+    Recording.of(FrameMaker(session, Nodes.TIME).take()).save(tmp_path / "run.toml")
     recording = load_recording(tmp_path / "run.toml")
     reopened = recording.session()
     assert finish(recording.resume(reopened)) == ""
@@ -241,7 +242,9 @@ def test_a_recording_reopens_at_the_same_moment(tmp_path):
 
 def test_a_recording_that_replays_differently_says_so(tmp_path):
     path = tmp_path / "run.toml"
-    path.write_text(Recording.of(FrameMaker(busy_session()).take()).as_text().replace("jump = 2", "jump = 3"))
+    path.write_text(
+        Recording.of(FrameMaker(busy_session(), Nodes.TIME).take()).as_text().replace("jump = 2", "jump = 3")
+    )
     recording = load_recording(path)
     assert "does not replay as it was saved" in finish(recording.resume(recording.session()))
 
@@ -251,7 +254,7 @@ def test_a_recording_that_replays_differently_says_so(tmp_path):
     [('"target"', '"delta"'), ("value = 0.4", "value = 4"), ("node = 6", "node = 60000"), ("at = 55,", "")],
 )
 def test_a_damaged_recording_is_refused(tmp_path, old, new):
-    text = Recording.of(FrameMaker(busy_session()).take()).as_text()
+    text = Recording.of(FrameMaker(busy_session(), Nodes.TIME).take()).as_text()
     assert old in text
     (tmp_path / "run.toml").write_text(text.replace(old, new))
     with pytest.raises(InputError):
@@ -262,7 +265,7 @@ def test_the_plots_show_a_change_at_once_and_count_every_best_action():
     session = Session(on_actions("hdpa", [0.2, 0.9, 0.4, 0.1], delta=4e-6))
     finish(session.seek(3))
     finish(session.intervene("rewards", 0.9, 3))
-    assert FrameMaker(session).take().lane.recent["measure"][-1] == pytest.approx(0.5, abs=1e-3)
+    assert FrameMaker(session, Nodes.TIME).take().lane.recent["measure"][-1] == pytest.approx(0.5, abs=1e-3)
     saved = session.fingerprint()
     finish(session.seek(0))
     finish(session.seek(3))

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from simulation import Run
 from simulation.core.work import finish
 from simulation.debugger import arrival, standings
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.hiding import without_truth
 from simulation.debugger.session import Session
@@ -22,7 +23,7 @@ def walkers(every=1500, p=0.9):
 def frame_at(race, moment):
     session = Session(race)
     finish(session.seek(moment))
-    return FrameMaker(session).take()
+    return FrameMaker(session, Nodes.TIME).take()
 
 
 def stepped(solo, now):
@@ -47,7 +48,7 @@ def stepped(solo, now):
 def test_arrivals_are_exact_after_any_leaps_forward_and_back(every, moments):
     race = walkers(every)
     session = Session(race)
-    maker = FrameMaker(session)
+    maker = FrameMaker(session, Nodes.TIME)
     for moment in moments:
         finish(session.seek(moment))
         fingerprint = session.fingerprint()
@@ -72,7 +73,7 @@ def test_the_race_says_who_was_there_first_and_then_who_was_back_first():
 
 def test_what_if_starts_the_race_again_and_undo_brings_the_result_back():
     session = Session(walkers())
-    maker = FrameMaker(session)
+    maker = FrameMaker(session, Nodes.TIME)
     finish(session.seek(1400))
     before = standings.answer(maker.take())
     finish(session.seek(600))

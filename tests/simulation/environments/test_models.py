@@ -12,6 +12,7 @@ from simulation.core.generator import uniform
 from simulation.core.parameters import Parameter
 from simulation.core.rules import rule
 from simulation.core.work import finish
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.environments import MODELS
@@ -82,7 +83,7 @@ def test_rewards_that_move_with_state_of_their_own_rewind_and_are_judged(declare
     session = Session(case)
     for step, best in ((99, 2), (250, 0), (100, 1), (0, 2)):
         finish(session.seek(step))
-        lane = FrameMaker(session).take([np.arange(1, 8)]).lane
+        lane = FrameMaker(session, Nodes.TIME).take([np.arange(1, 8)]).lane
         assert (lane.truth.best_action, lane.recent["switches"][-1]) == (best, step // 100)
         assert lane.at(4 + best)["truth"] == 0.9
         assert lane.recent["measure"][-1] == lane.at(4 + best)["value"]

@@ -13,6 +13,7 @@ from main import main
 from simulation import InputError, Run, Scenario, exact, sweep, tune
 from simulation.core.work import finish
 from simulation.debugger import narration
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.experiments.sweep import least_seconds_a_run
@@ -65,7 +66,7 @@ def test_the_window_says_when_a_right_result_has_gone_out_of_date():
     session = Session(scenario(SWAPPING, "hdpa", GOING_ON, delta=0.01))
     for step, ending in ((5000, "on action 1, the best."), (5001, "the best then. Now the best is action 2.")):
         finish(session.seek(step))
-        assert narration.verdict(FrameMaker(session).take().lane).endswith(ending)
+        assert narration.verdict(FrameMaker(session, Nodes.TIME).take().lane).endswith(ending)
 
 
 def test_runs_that_never_converged_have_no_accuracy(capsys, tmp_path):
@@ -101,7 +102,7 @@ def test_the_mean_error_is_per_query_everywhere(lab, unit):
     assert exact(case).error_limit == pytest.approx(ensemble.summary()["error_mean"], rel=0.01)
     session = Session(case)
     finish(session.seek(int(ensemble.outcomes["steps"][0])))
-    last = FrameMaker(session).take().lane.recent[-1]
+    last = FrameMaker(session, Nodes.TIME).take().lane.recent[-1]
     assert last["error_sum"] / last["queries"] == ensemble.outcomes["error"][0]
 
 

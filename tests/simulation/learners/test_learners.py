@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from simulation import Run
 from simulation.core.generator import GAMMA, mix, uniforms
 from simulation.core.work import finish
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.replay import Replay
 from simulation.debugger.session import Session
@@ -90,7 +91,7 @@ def test_delta_adds_up_exactly(lab, delta, steps):
 @pytest.mark.parametrize("votes", [1, 3])
 def test_the_chances_shown_for_a_move_are_those_of_the_rule(name, votes):
     session = Session(on_line(name, 0.7, 0.3, depth=4, votes=votes, **({"a": 0.002} if name == "la-hssl" else {})))
-    frame_maker, expected, made = FrameMaker(session), Counter(), Counter()
+    frame_maker, expected, made = FrameMaker(session, Nodes.TIME), Counter(), Counter()
     for _ in range(1200):
         lane = frame_maker.take().lane
         finish(session.step(1))

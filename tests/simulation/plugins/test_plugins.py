@@ -1,10 +1,12 @@
 import pickle
+from dataclasses import replace
 
 import pytest
 
 from resources import bundled
 from simulation import InputError, Run, exact, load, load_plugin
 from simulation.core.work import finish
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording, load_recording
 from simulation.debugger.session import Session
@@ -66,7 +68,7 @@ def test_a_recording_says_when_its_plugin_is_missing_or_changed_and_never_loads_
     user_files.register(user_files.read_plugin(written(tmp_path, EXAMPLE)))
     session = Session(on_line("doubter"))
     finish(session.seek(30))
-    Recording.of(FrameMaker(session).take()).save(tmp_path / "run.toml")
+    Recording.of(FrameMaker(session, Nodes.TIME).take()).save(tmp_path / "run.toml")
     session.scenario.save(tmp_path / "scenario.toml")
     del LEARNERS["doubter"]
     with pytest.raises(InputError, match=r"needs the plugin mine\.py"):
@@ -173,10 +175,9 @@ def test_the_variant_of_hssl_can_go_up_two_levels_by_changing_one_number(tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("example", "shape", "words"),
-    [("hssl_variant", "vector", "one of: tree, line"), ("hdpa_variant", "chain", "'states' and 'memory'")],
+    ("name", "shape", "words"), [("hssl", "vector", "one of: tree, line"), ("hdpa", "chain", "'states' and 'memory'")]
 )
-def test_a_shape_that_cannot_be_drawn_is_refused(tmp_path, example, shape, words):
-    source = bundled("examples")[example].read_text("utf-8") + f"LEARNER = replace(LEARNER, shape='{shape}')\n"
-    with pytest.raises(InputError, match=words):
-        load_plugin(written(tmp_path, source))
+def test_a_shape_that_cannot_be_drawn_is_refused(monkeypatch, name, shape, words):
+    monkeypatch.setitem(LEARNERS, name, replace(LEARNERS[name], shape=shape))
+    with pytest.raises(ConformanceError, match=words):
+        check_learner(LEARNERS[name])

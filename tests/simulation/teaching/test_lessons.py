@@ -14,6 +14,7 @@ from simulation.core.events import JUMP, LIE
 from simulation.core.notes import ANSWER
 from simulation.core.tree import level, position
 from simulation.core.work import finish
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Reason, Session
 from simulation.files.disk import read_toml
@@ -35,7 +36,7 @@ class Played:
         while not (halt := session.play(5000)):
             pass
         assert halt.reason is Reason.GOAL
-        self.frame = FrameMaker(session).take([np.arange(1, 64)] * 4)
+        self.frame = FrameMaker(session, Nodes.TIME).take([np.arange(1, 64)] * 4)
         self.now, self.lanes, self.lane = session.now, self.frame.lanes, self.frame.lane
         self.errors = [abs(lane.estimate - lane.truth.target) for lane in self.lanes]
         self.mean_errors = [lane.recent[-1]["error_sum"] / lane.queries for lane in self.lanes]
