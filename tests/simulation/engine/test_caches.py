@@ -91,7 +91,8 @@ def test_a_learner_with_a_cut_off_file_is_not_warm(tmp_path, monkeypatch, keep):
     assert linking.kernel_name(run_batch, pairing) != linking.kernel_name(play, pairing)
 
 
-def test_a_damaged_journal_never_changes_a_result(lab, own_cache):
+def test_a_damaged_journal_never_changes_a_result(lab, own_cache, monkeypatch):
+    monkeypatch.setattr("simulation.experiments.lab.LARGEST_BATCH", 32)  # or one batch may finish before the cancel
     case = load("hdpa-8")
     expected = lab.ensemble(case, 600, curve=True)
 
