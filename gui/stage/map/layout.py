@@ -44,9 +44,8 @@ class Panel(NamedTuple):
     def end_at(self, x: float) -> int:
         """The node of its last level that lies over a position."""
         count = 1 << (self.last_level - level(self.root))
-        return self.root * count + min(
-            max(int(min(x - self.box.left, self.box.width - 0.01) / self.full_width * count), 0), count - 1
-        )
+        across = min(max(x - self.box.left, 0), self.box.width - 0.01)
+        return self.root * count + int(across / self.full_width * count)
 
 
 class Layout:
@@ -56,7 +55,6 @@ class Layout:
         """`close_ups` has a root and a slot for each. A racer's `depth` may be less than the grid's."""
         self.grid = grid
         self.depth = depth
-        self._leaf_point = leaf_point
         self.panels = [self._panel(ROOT, 0), *(self._panel(*each) for each in close_ups if level(each[0]) < depth)]
         rows = [(self.panels[0], np.array([ROOT]))]
         for panel in self.panels:
@@ -73,9 +71,9 @@ class Layout:
         self.spans = by_node([panel.full_width / len(ids) for panel, ids in rows])
         magnification = self.spans * (1 << levels(self.ids))
         offsets = points_in(self.ids, 0) - by_node([panel.low for panel, _ in rows])
-        self.starts = by_node([panel.box.left for panel, _ in rows]) + offsets * magnification
+        starts = by_node([panel.box.left for panel, _ in rows]) + offsets * magnification
         self.is_leaf = self.ids >> depth > 0
-        self.x = self.starts + self.spans * np.where(self.is_leaf, leaf_point, 0.5)
+        self.x = starts + self.spans * np.where(self.is_leaf, leaf_point, 0.5)
         self.y = np.array(grid.ys)[levels(self.ids)]
         self.is_last_row = levels(self.ids) == by_node([panel.last_level for panel, _ in rows])
         self.is_end = self.is_last_row & ~np.isin(self.ids, [panel.root for panel in self.panels])
