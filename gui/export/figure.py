@@ -137,8 +137,9 @@ class Figure:
     def paint_plots(self, painter: QPainter, frame: Frame) -> None:
         """And the paper."""
         painter.fillRect(0, 0, self.size.width(), self.size.height(), color(self.look.theme.paper))
+        shown = self._as_shown(frame)
         for index, plot in enumerate(self.plots):
-            plot.show_frame(self._as_shown(frame))
+            plot.show_frame(shown)
             plot.paint_onto(
                 painter, QRectF(index * plot.width(), self.size.height() - plot.height(), plot.width(), plot.height())
             )
