@@ -22,6 +22,7 @@ from simulation.core.work import finish
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.documents import load_document
+from simulation.teaching.course import work_out
 
 SIZES = {"small": (QSize(640, 380), 1), "laptop": (QSize(960, 520), 1), "hall": (QSize(1920, 1000), 1.8)}
 """Each with its scale of type."""
@@ -43,12 +44,14 @@ def scenario_moment(name):
 def lesson_moments(name):
     lesson, _ = load_document(bundled("lessons")[name])
     for number, page in enumerate(lesson.pages, 1):
-        session = Session(page.scenario)
-        finish(page.prepare(session))
-        finish(session.seek(session.goal))
-        node = page.pointed_node(FrameMaker(session).take().lanes[page.focus])
-        pointers = {page.focus: Pointers(callout=(node, page.say or "here"))} if node else {}
-        yield Moment(f"{name}-{number}", session, OnStage(pointers=pointers, caption=page.then or page.text))
+        if not (episode := page.episode):
+            continue
+        course = finish(work_out(page))
+        session = episode.recording.session()
+        finish(course.end.reach(session))
+        pointer = course.pointer(episode, FrameMaker(session).take())
+        pointers = {episode.focus: Pointers(callout=pointer)} if pointer else {}
+        yield Moment(f"{name}-{number}", session, OnStage(pointers=pointers, caption=(page.then or page.text).plain))
 
 
 def moments():

@@ -9,10 +9,10 @@ from typing import Any
 
 from simulation.commands.progress import remark
 from simulation.commands.running import checked_path, lab_of, scenario_of
-from simulation.core.errors import InputError, unknown
+from simulation.core.errors import InputError
 from simulation.experiments.figures import FIGURE_SUFFIXES, write_figure
 from simulation.experiments.lineup import with_learner, with_model, with_rivals
-from simulation.experiments.measures import MEASURES, Measure
+from simulation.experiments.measures import MEASURES, Measure, measures_named
 from simulation.experiments.plots import sweep_charts
 from simulation.experiments.results import write_runs
 from simulation.experiments.sweep import Axes, Sweep, sweep
@@ -28,7 +28,7 @@ def command(arguments: Namespace) -> None:
     tables = [checked_path(name, TABLE_SUFFIXES) for name in arguments.table]
     if len({path.resolve() for path in outputs + tables}) < len(outputs + tables):
         raise InputError("The same file is named twice, so one output would replace another.")
-    asked = _measures_named(arguments.measure, scenario)
+    asked = measures_named(arguments.measure, scenario.problem)
     given = [text.partition("=") for text in arguments.vary]
     axes = {name.strip(): parse_values(scenario, name.strip(), text) for name, _, text in given}
     if len(axes) < len(given):
@@ -62,14 +62,6 @@ def _scenario_of(arguments: Namespace) -> Scenario:
     for caution in dict.fromkeys(solo.caution for solo in scenario.solos() if solo.caution not in said):
         remark(caution)
     return scenario
-
-
-def _measures_named(names: Sequence[str], scenario: Scenario) -> list[Measure]:
-    fitting = {key: measure for key, measure in MEASURES.items() if measure.suits(scenario.problem)}
-    for name in names:
-        if name not in fitting:
-            raise unknown("measure", name, fitting)
-    return [fitting[name] for name in dict.fromkeys(names)]
 
 
 def _remark_on_chosen_rates(scenario: Scenario, axes: Axes) -> None:

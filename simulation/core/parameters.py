@@ -110,8 +110,8 @@ def check_table(
         if parameter.name in table:
             values[parameter.name] = parameter.check(table[parameter.name], where)
         elif parameter.required:
-            what = f"{parameter.help} It must be {parameter.allowed}."
-            raise InputError(f"{where}.{parameter.name} is missing. {what}", parameter.name)
+            what = f"{parameter.help} It must be {parameter.allowed}.".lstrip()
+            raise InputError(f"{where}.{parameter.name} is missing. {what}".lstrip("."), parameter.name)
         elif parameter.default_from:
             values[parameter.name] = parameter.default_from({"actions": actions, **values})
         else:

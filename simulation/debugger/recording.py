@@ -274,7 +274,7 @@ def _parse_other(table: Any, real: Scenario, folder: Path) -> OtherRun:
         raise InputError("recording.other.scenario must be a table.", "scenario")
     scenario = Scenario.parse(table["scenario"], folder) if "scenario" in table else real
     require_comparable(real, scenario)
-    return OtherRun(scenario, _checked(_parse_list(table, "interventions"), scenario), **values)
+    return OtherRun(scenario, parse_interventions(table, scenario, "recording.other"), **values)
 
 
 def _other_as_table(other: OtherRun, real: Scenario) -> Values:
@@ -283,14 +283,19 @@ def _other_as_table(other: OtherRun, real: Scenario) -> Values:
     return table if other.scenario is real else {**table, "scenario": other.scenario.as_document()}
 
 
-def _parse_list(table: Values, key: str) -> tuple[Any, ...]:
+def parse_interventions(table: Values, scenario: Scenario, where: str) -> Changes:
+    """Those that a table lists under `interventions`."""
+    return _checked(_parse_list(table, "interventions", where), scenario)
+
+
+def _parse_list(table: Values, key: str, where: str = "recording") -> tuple[Any, ...]:
     kind, parameters = _LISTS[key]
     entries = table.get(key, [])
     if not isinstance(entries, list):
-        raise InputError(f"recording.{key} must be a list of tables.", key)
-    rows = [check_table(entry, parameters, f"recording.{key}") for entry in entries]
+        raise InputError(f"{where}.{key} must be a list of tables.", key)
+    rows = [check_table(entry, parameters, f"{where}.{key}") for entry in entries]
     for name in (name for row in rows for name, value in row.items() if value is None):
-        raise InputError(f"recording.{key}: an entry lacks '{name}'.", name)
+        raise InputError(f"{where}.{key}: an entry lacks '{name}'.", name)
     return tuple(kind(**row) for row in rows)
 
 

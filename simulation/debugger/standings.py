@@ -67,6 +67,19 @@ def score(frame: Frame, lane: Snapshot) -> str:
     return "not converged yet" if lane.scenario.learner.emits & CONVERGED else so_far
 
 
+def winners(frame: Frame) -> list[int]:
+    """The lanes that share the first place, if any has finished."""
+    finishers = _finishers(frame)
+    return [index for took, index in finishers if took == finishers[0][0]]
+
+
+def won_at(frame: Frame) -> int:
+    """The moment, for a race that has been won."""
+    took, first = _finishers(frame)[0]
+    arrival = frame.lanes[first].arrival
+    return took + (arrival.since if arrival else 0)
+
+
 def answer(frame: Frame) -> str:
     """Who won, in one sentence; '' if this is no race, or if nobody has."""
     finishers = _finishers(frame)
@@ -74,7 +87,7 @@ def answer(frame: Frame) -> str:
         return ""
     least, first = finishers[0]
     labels = frame.scenario.labels()
-    winners = [labels[index] for took, index in finishers if took == least]
+    names = [labels[index] for index in winners(frame)]
     lane = frame.lanes[first]
     if lane.arrival:
         feat = "got back to the target first" if lane.arrival.since else "reached the target first"
@@ -84,4 +97,4 @@ def answer(frame: Frame) -> str:
         feat = "converged first on what was then the best action"
     else:
         feat = "converged first on the best action"
-    return f"{' and '.join(winners)} {feat}, in {_queries(least)}."
+    return f"{' and '.join(names)} {feat}, in {_queries(least)}."

@@ -5,12 +5,13 @@ Runs are independent and the switches of one run are not, so intervals come from
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from simulation.core.errors import unknown
 from simulation.core.rules import Records
 from simulation.core.statistics import Z_95, Estimate, around, wilson_interval
 from simulation.core.tree import Floats
@@ -167,3 +168,11 @@ def accuracy_by_era(ensemble: "Ensemble") -> list[tuple[int, Estimate]]:
         rights = runs["era_bits"][runs["switches"] >= era] >> era & 1
         found.append((len(rights), _share(float(rights.mean()), len(rights))))
     return found
+
+
+def measures_named(names: Sequence[str], problem: Problem) -> list[Measure]:
+    fitting = {key: measure for key, measure in MEASURES.items() if measure.suits(problem)}
+    for name in names:
+        if name not in fitting:
+            raise unknown("measure", name, fitting)
+    return [fitting[name] for name in dict.fromkeys(names)]

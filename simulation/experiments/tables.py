@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -77,6 +78,16 @@ def as_markdown(table: Table) -> str:
     heading, *rows = _aligned([list(map(_markdown_text, row)) for row in table.rows], table.names)
     rule = ["-" * len(text) if at < table.names else "-" * (len(text) - 1) + ":" for at, text in enumerate(heading)]
     return "\n".join([_markdown_text(table.caption), "", *(f"| {' | '.join(row)} |" for row in (heading, rule, *rows))])
+
+
+def as_html(table: Table) -> str:
+    rows = []
+    for number, row in enumerate(table.rows):
+        tag = "td" if number else "th"
+        sides = ("left" if at < table.names else "right" for at in range(len(row)))
+        cells = (f'<{tag} align="{side}">{escape(text)}</{tag}>' for side, text in zip(sides, row, strict=True))
+        rows.append(f"<tr>{''.join(cells)}</tr>")
+    return f"<table>{''.join(rows)}</table><p>{escape(table.caption)}</p>"
 
 
 def as_latex(table: Table) -> str:

@@ -66,7 +66,7 @@ class Line(Problem):
     default_steps = 1_000
     has_longer_steps = True
     answer_words = ("Left", "Right")
-    prediction_question = "Where will the walker go? Click the node."
+    prediction_question = "Where will the walker go?"
     how_to_change_the_truth = "You can also drag the target."
     glossary: ClassVar[dict[str, str]] = {
         "L": "Left: the target is below the point.",

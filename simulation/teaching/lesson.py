@@ -1,95 +1,55 @@
-"""A lesson is a data file of pages. Each sets up a run, plays it to an event, and points at the tree."""
+"""A lesson is a data file of pages. A page has words, and may show a run or an experiment, and ask a question."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from simulation.core.errors import InputError
+from simulation.core.notation import one_line
 from simulation.core.parameters import MAX_COUNT, Parameter, Values, check_table, count
-from simulation.core.tree import ROOT, leaf_holding, node_at
-from simulation.core.work import Work
-from simulation.debugger.breakpoints import KINDS, Alarm, Breakpoint, possible_kinds
-from simulation.debugger.session import Session
-from simulation.debugger.snapshot import Snapshot
 from simulation.files.disk import read_toml
-from simulation.scenario import MAX_LEARNERS, SPEED, Scenario, Stop, load, locate, refuse_newer
+from simulation.scenario import SEED, Scenario, load, locate, refuse_newer
+from simulation.teaching import episode
+from simulation.teaching.episode import Episode
+from simulation.teaching.experiment import Experiment
+from simulation.teaching.prose import Prose
+from simulation.teaching.question import Question
+from simulation.teaching.subjects import SUBJECTS
 
-FORMAT = 1
-LONGEST_PAGE = 10**7
+FORMAT = 2
+"""The newest. In format 1, every page plays a run, and its words are plain text."""
+KEYS_OF_FORMAT_1 = ("title", "text", "then", "say", "start", "focus", "speed", "scenario", "until", "point", "plot")
+MOST_CHOICES = 12
+Reader = Callable[[str], Prose]
 
 
-def _text(name: str, default: str | None = "") -> Parameter:
-    return Parameter(name, name, default, "", str)
+def _text(name: str, required: bool = False) -> Parameter:
+    return Parameter(name, name, "", "", str, required=required)
 
 
-_HEADER = (count("format", "Format", FORMAT, ""), _text("title", None), _text("about"))
-_PAGE = (
-    _text("title", None),
-    _text("text", None),
-    _text("then"),
-    _text("say"),
-    count("start", "Start", 0, "", 0, LONGEST_PAGE),
-    count("focus", "Focus", 1, "", 1, MAX_LEARNERS),
-    replace(SPEED, default=None),
-)
-_EVENT = (
-    Parameter("on", "", None, "", choices=tuple(KINDS)),
-    Parameter("value", "", 0.0, "", high=MAX_COUNT),
-    count("times", "", 1, "", high=1000),
-    Parameter("alone", "", False, "In a race, convergence of the learner in focus rather than of all.", bool),
+_HEADER = (count("format", "Format", 1, ""), _text("title", required=True), _text("about"))
+_PAGE = (_text("title", required=True), _text("text"), _text("then"), replace(SEED, default=None), *episode.PARAMETERS)
+_QUESTION = (
+    _text("ask"),
+    Parameter("answer", "", "", "", choices=tuple(SUBJECTS)),
+    Parameter("within", "", None, "", above_low=True, high=MAX_COUNT),
+    count("right", "", 0, "", high=MOST_CHOICES),
+    _text("reason"),
 )
 
 
 @dataclass(frozen=True)
 class Page:
     title: str
-    text: str
+    text: Prose
     """What to watch for."""
-    then: str
-    """What to make of it, once the run has arrived."""
-    scenario: Scenario
-    start: int
-    until: int | Breakpoint
-    times: int
-    alone: bool
-    focus: int
-    plot: str
-    point: str | int
-    """One of the problem's `places`, a node, or '' for nothing."""
-    say: str
-
-    def prepare(self, session: Session) -> Work[None]:
-        """Put a new session at the page's start, set to pause at the page's event."""
-        session.focus = self.focus
-        yield from session.seek(self.start)
-        if isinstance(self.until, int):
-            session.goal = self.until
-            return
-        unconverged = [lane for lane in session.lanes if not lane.converged_at]
-        lanes = unconverged if self.until.kind == "convergence" and unconverged and not self.alone else [session.lane]
-        moments = []
-        for lane in lanes:
-            moment, hit = yield from lane.find_next(Alarm.of([self.until]), self.start + LONGEST_PAGE, self.times)
-            if not hit:
-                raise InputError(f"Page '{self.title}', until: this never happens in the page's run.", "until")
-            moments.append(moment)
-        session.goal = max(moments)
-        yield from session.restore()
-
-    def pointed_node(self, lane: Snapshot) -> int:
-        if isinstance(self.point, int):
-            return self.point
-        leaves = 1 << lane.scenario.depth
-        answer = lane.last(None)
-        return {
-            "": 0,
-            "root": ROOT,
-            "walker": lane.node,
-            "pursued": lane.node,
-            "sampled": leaves + int(answer.question) if answer else 0,
-            "best": leaves + lane.truth.best_action,
-            "target": leaf_holding(lane.truth.target, lane.scenario.depth),
-        }[self.point]
+    then: Prose
+    """What to make of it, once the run has arrived and any question is answered."""
+    episode: Episode | None = None
+    experiment: Experiment | None = None
+    question: Question | None = None
 
 
 @dataclass(frozen=True)
@@ -101,89 +61,105 @@ class Lesson:
     @classmethod
     def parse(cls, document: Values, folder: Path) -> "Lesson":
         refuse_newer(document.get("format"), FORMAT)
-        header = _required(check_table(document, _HEADER, "", ("pages",)), "title")
+        header = check_table(document, _HEADER, "", ("pages",))
         tables = document.get("pages")
         if not isinstance(tables, list) or not tables:
             raise InputError("A lesson needs at least one page, written [[pages]].", "pages")
-        pages: list[Page] = []
+        parser = _PageParser(header["format"], folder)
+        pages = []
         for number, table in enumerate(tables, 1):
             try:
-                pages.append(_parse_page(table, pages[-1].scenario if pages else None, folder))
+                pages.append(parser.parse(table))
             except InputError as error:
                 raise InputError(f"Page {number}: {error}", error.field) from error
-        return cls(header["title"], header["about"], tuple(pages))
+        return cls(one_line(header["title"]), one_line(header["about"]), tuple(pages))
 
 
-def _required(values: Values, *names: str) -> Values:
-    for name in (name for name in names if values[name] is None):
-        raise InputError(f"{name} is missing.", name)
-    return values
+def has_scenario(table: Values) -> bool:
+    """Whether a page shows a run or an experiment. Without `scenario`, that is of the last page that had one."""
+    question = table.get("question")
+    is_computed = isinstance(question, dict) and "answer" in question
+    return is_computed or any(key in table for key in ("scenario", "seed", "experiment", *episode.KEYS))
 
 
-def _parse_page(table: Any, earlier: Scenario | None, folder: Path) -> Page:
-    values = _required(check_table(table, _PAGE, "pages", ("scenario", "until", "point", "plot")), "title", "text")
-    scenario = _parse_scenario(table.get("scenario"), earlier, folder)
-    scenario = replace(scenario, stop=Stop(None, None, False), speed=values["speed"] or scenario.speed)
-    if values["focus"] > len(scenario.entrants):
-        raise InputError(f"focus is {values['focus']}, but the scenario has fewer learners.", "focus")
-    solo = scenario.solos()[values["focus"] - 1]
-    until, times, alone = _parse_until(table.get("until"), values["start"], solo)
-    plots = scenario.problem.plots
-    plot = Parameter("plot", "", "", "", choices=plots).check(table.get("plot", plots[0]))
-    point = table.get("point", "")
-    if isinstance(point, list):
-        point = _parse_node(point, solo, "point")
-    elif point:
-        Parameter("point", "", "", "", choices=scenario.problem.places).check(point)
-    text, then = (" ".join(values[key].split()) for key in ("text", "then"))
-    return Page(
-        values["title"],
-        text,
-        then,
-        scenario,
-        values["start"],
-        until,
-        times,
-        alone,
-        values["focus"] - 1,
-        plot,
-        point or "",
-        values["say"],
-    )
+class _PageParser:
+    def __init__(self, version: int, folder: Path) -> None:
+        self._version = version
+        self._folder = folder
+        self._read: Reader = Prose.of_text if version == 1 else partial(Prose.of_markdown, folder=folder)
+        self._earlier: Scenario | None = None
 
+    def parse(self, table: Any) -> Page:
+        values = check_table(table, _PAGE, "pages", ("scenario", "experiment", "question", *episode.OTHER_KEYS))
+        if self._version == 1:
+            _require_format_1(table)
+        page = Page(one_line(values["title"]), self._read(values["text"]), self._read(values["then"]))
+        if "experiment" in table:
+            for key in (key for key in episode.KEYS if key in table):
+                raise InputError(f"{key} is for a run, but this page shows an experiment.", key)
+            page = replace(page, experiment=Experiment.parse(table["experiment"], self._scenario(table, values)))
+        elif has_scenario(table):
+            page = replace(page, episode=Episode.parse(table, values, self._scenario(table, values)))
+        return self._with_question(page, table["question"]) if "question" in table else page
 
-def _parse_scenario(given: object, earlier: Scenario | None, folder: Path) -> Scenario:
-    if isinstance(given, dict):
-        return Scenario.parse(given, folder)
-    if isinstance(given, str):
-        return load(folder / given if (folder / given).is_file() else given)
-    if given is None and earlier:
-        return earlier
-    raise InputError("scenario must be a table, a file, or the name of a bundled scenario.", "scenario")
+    def _scenario(self, table: Values, values: Values) -> Scenario:
+        """Later pages take it over, with this page's seed and speed."""
+        given = table.get("scenario")
+        if isinstance(given, dict):
+            scenario = Scenario.parse(given, self._folder)
+        elif isinstance(given, str):
+            scenario = load(self._folder / given if (self._folder / given).is_file() else given)
+        elif given is None and self._earlier:
+            scenario = self._earlier
+        else:
+            raise InputError("scenario must be a table, a file, or the name of a bundled scenario.", "scenario")
+        seed = scenario.seed if values["seed"] is None else values["seed"]
+        self._earlier = replace(scenario, seed=seed, speed=values["speed"] or scenario.speed)
+        return self._earlier
 
-
-def _parse_until(given: object, start: int, scenario: Scenario) -> tuple[int | Breakpoint, int, bool]:
-    if given is None:
-        raise InputError('until is missing: a step, or an event such as "jump".', "until")
-    if not isinstance(given, str | dict):
-        return count("until", "", None, "", start + 1, start + LONGEST_PAGE).check(given), 1, False
-    table = {"on": given} if isinstance(given, str) else given
-    event = _required(check_table(table, _EVENT, "until", ("node",)), "on")
-    if event["on"] not in possible_kinds(scenario):
-        raise InputError(
-            f"until: this run can wait for {', '.join(possible_kinds(scenario))}, but not {event['on']}.", "until"
+    def _with_question(self, page: Page, table: Any) -> Page:
+        values = check_table(table, _QUESTION, "question", ("choices", "node"))
+        if ("answer" in table) == ("choices" in table):
+            raise InputError('question needs either an answer such as "next", or choices of your own.', "question")
+        question = Question(values["answer"], self._read(values["ask"]), values["within"])
+        if "choices" in table:
+            return replace(page, question=_with_choices(question, table["choices"], values))
+        for key in (key for key in ("right", "reason") if key in table):
+            raise InputError(f"question.{key} is for choices of your own. This answer comes from the run.", key)
+        subject = SUBJECTS[question.subject]
+        shown = page.episode
+        if not shown or not subject.fits(shown.scenario, shown.solo):
+            raise InputError(f"question: the answer '{question.subject}' needs a run with {subject.needs}.", "answer")
+        if not shown.scenario.environment.has_law:
+            raise InputError("question: the answer can be computed only in a simulated environment.", "answer")
+        if "node" in table:
+            question = replace(question, node=episode.parse_node(table["node"], shown.solo, "question.node"))
+        return replace(
+            page, question=question, episode=replace(shown, hides_truth=shown.hides_truth or subject.is_about_truth)
         )
-    node = _parse_node(table.get("node"), scenario, "until.node") if KINDS[event["on"]].takes_node else ROOT
-    return Breakpoint(event["on"], node, event["value"]).check(scenario), event["times"], event["alone"]
 
 
-def _parse_node(given: object, scenario: Scenario, key: str) -> int:
-    if not isinstance(given, list) or len(given) != 2:
-        raise InputError(f"{key} must be a node, written [level, place].", key)
-    at_level = count(f"{key}: the level", "", None, "", 0, scenario.depth).check(given[0])
-    return node_at(at_level, count(f"{key}: the place", "", None, "", 1, 2**at_level).check(given[1]))
+def _require_format_1(table: Values) -> None:
+    for key in (key for key in table if key not in KEYS_OF_FORMAT_1):
+        raise InputError(f"{key} needs format = 2 at the top of the file.", key)
+    if "until" not in table:
+        raise InputError('until is missing: a step, or an event such as "jump". With format = 2 it may be.', "until")
+
+
+def _with_choices(question: Question, choices: object, values: Values) -> Question:
+    if not isinstance(choices, list) or not 2 <= len(choices) <= MOST_CHOICES:
+        raise InputError(f"question.choices must be a list of 2 to {MOST_CHOICES} texts.", "choices")
+    if not question.ask:
+        raise InputError("question.ask is missing.", "ask")
+    if not 1 <= values["right"] <= len(choices):
+        raise InputError(f"question.right must be the right choice's number, from 1 to {len(choices)}.", "right")
+    labels = tuple(one_line(str(choice)) for choice in choices)
+    return replace(question, choices=labels, right=values["right"], reason=one_line(values["reason"]))
 
 
 def load_lesson(name: str | Path) -> Lesson:
     path = locate(name, "lessons")
-    return Lesson.parse(read_toml(path), path.parent)
+    document = read_toml(path)
+    if "pages" not in document:
+        raise InputError(f"{path.name} is not a lesson, since it has no [[pages]].", "pages")
+    return Lesson.parse(document, path.parent)

@@ -9,6 +9,7 @@ from simulation.core.work import Work
 from simulation.debugger import narration
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
+from simulation.learners.declaration import Learner
 
 DECIDING = (Role.DECIDE, Role.TABLE, Role.MOVE, Role.PURSUE)
 MOST_SKIPPED = 500
@@ -21,11 +22,15 @@ class Verdict(NamedTuple):
     reason: str
 
 
+def can_predict(learner: Learner) -> bool:
+    return bool(learner.moves) or any(phase.role is Role.PURSUE for phase in learner.phases.values())
+
+
 def pose(session: Session) -> Work[None]:
     """Go on to the next step in which the learner moves or pursues, and rest just before it decides."""
     learner = session.lane.run.learner
     start = session.now
-    if not (learner.moves or any(phase.role is Role.PURSUE for phase in learner.phases.values())):
+    if not can_predict(learner):
         raise InputError(f"{learner.title} neither walks the tree nor pursues a path, so there is nothing to predict.")
     if not session.scenario.environment.has_law:
         raise InputError("Predict is for simulated environments. These answers come from outside.")
@@ -45,15 +50,20 @@ def is_posed(lane: Snapshot) -> bool:
     return not lane.is_whole and lane.role(lane.notes[len(lane.shown)]) in DECIDING
 
 
+def outcome(lane: Snapshot) -> int:
+    """Of a posed question: where the learner goes, or the leaf that gains."""
+    return [note for note in lane.notes if lane.role(note) in DECIDING][-1].node
+
+
 def judge(lane: Snapshot, guess: int) -> Verdict:
     """`lane` is the snapshot of the posed question. A guess at an inner node of the actions stands for all below it."""
     deciding = [note for note in lane.notes if lane.role(note) in DECIDING]
-    outcome = deciding[-1].node
+    node = outcome(lane)
     if lane.role(deciding[-1]) is not Role.PURSUE:
-        return Verdict(guess == outcome, outcome, " ".join(narration.say(lane, note) for note in deciding))
+        return Verdict(guess == node, node, " ".join(narration.say(lane, note) for note in deciding))
     best = lane.readings["estimate"][0] if "estimate" in lane.readings else None
-    is_tied = best is not None and lane.at(guess).get("estimate") == best and not contains(guess, outcome)
-    reason = f"Action {position(outcome)} has the largest estimate, so its path gains." if best is not None else ""
+    is_tied = best is not None and lane.at(guess).get("estimate") == best and not contains(guess, node)
+    reason = f"Action {position(node)} has the largest estimate, so its path gains." if best is not None else ""
     if is_tied and level(guess):
-        return Verdict(True, outcome, f"Your choice ties with action {position(outcome)}, which won the draw.")
-    return Verdict(contains(guess, outcome), outcome, f"{reason} {narration.say(lane, deciding[-1])}".strip())
+        return Verdict(True, node, f"Your choice ties with action {position(node)}, which won the draw.")
+    return Verdict(contains(guess, node), node, f"{reason} {narration.say(lane, deciding[-1])}".strip())

@@ -16,7 +16,7 @@ from simulation.core.tree import level, position
 from simulation.core.work import finish
 from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
-from simulation.debugger.session import Reason, Session
+from simulation.debugger.session import Session
 from simulation.files.disk import read_toml
 from simulation.guarantees.scope import theorem_case
 from simulation.guarantees.surveys import Courses
@@ -26,19 +26,16 @@ from simulation.learners.shared.walk import majority_chance
 from simulation.reproduce.passage import mean_passage
 from simulation.scenario import Stop
 from simulation.teaching import predict
+from simulation.teaching.course import work_out
 from simulation.teaching.lesson import load_lesson
 from tests.helpers import on_actions, on_line
 
 
 class Played:
     def __init__(self, page, lab):
-        self.page, self.lab = page, lab
-        self.session = session = Session(page.scenario)
-        finish(page.prepare(session))
-        assert session.now == page.start
-        while not (halt := session.play(5000)):
-            pass
-        assert halt.reason is Reason.GOAL
+        self.title, self.page, self.lab = page.title, page.episode, lab
+        self.session = session = page.episode.recording.session()
+        finish(finish(work_out(page)).end.reach(session))
         self.frame = FrameMaker(session, Nodes.TIME).take([np.arange(1, 64)] * 4)
         self.now, self.lanes, self.lane = session.now, self.frame.lanes, self.frame.lane
         self.errors = [abs(lane.estimate - lane.truth.target) for lane in self.lanes]
@@ -51,9 +48,7 @@ class Played:
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("simulation.debugger.replay.BUDGET", 0)  # checkpoints would take most of the time
             for seed in range(100, 100 + seeds):
-                session = Session(page.scenario.with_seed(seed))
-                finish(page.prepare(session))
-                goals.append(session.goal)
+                goals.append(finish(replace(page, scenario=page.scenario.with_seed(seed)).go_to_its_end()).now)
         return np.array(goals)
 
     def ensembles(self, runs=300, converging=False, **values):
@@ -263,7 +258,7 @@ def test_what_each_page_claims_happens(name, lab):
     pages = [Played(page, lab) for page in load_lesson(name).pages]
     for played in pages:
         assert played.page.pointed_node(played.lane)
-        assert 3 <= (played.now - played.page.start) / played.page.scenario.speed <= 25, played.page.title
+        assert 3 <= (played.now - played.page.start) / played.page.scenario.speed <= 25, played.title
     globals()[name[3:].replace("-", "_")](*pages)
 
 
