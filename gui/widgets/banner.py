@@ -12,8 +12,6 @@ from gui.widgets.message_strip import NEWS, PLAIN, TROUBLE, Message, MessageStri
 
 __all__ = ["NEWS", "PLAIN", "TROUBLE", "Banner", "Message", "Offer", "Source"]
 
-TRUTH_IS_HIDDEN = "The truth is hidden. T reveals it."
-
 
 class Source(IntEnum):
     """Who can have a message in the banner, from the bottom to the top."""
@@ -29,10 +27,6 @@ class Source(IntEnum):
     NOTICE = auto()
 
 
-WRITTEN_BY_AUTHORS = (Source.STORY, Source.LESSON)
-"""Their text comes from a file, and may tell the truth."""
-
-
 class Banner(QObject):
     """Each source sets and clears its own message, and the topmost shows as the heading.
 
@@ -44,12 +38,11 @@ class Banner(QObject):
 
     def __init__(self, state: ViewState) -> None:
         super().__init__(state)
-        self._state = state
         self.heading = MessageStrip("Caption", least_height=44)
         self.notice = MessageStrip("Notice", least_height=34)
         self.has_notice = False
         self._messages = {Source.STORY: Message("", tone=PLAIN)}
-        state.truth_changed.connect(self._truth_changed)
+        state.truth_changed.connect(self.dismiss)  # it may give the truth away
 
     @property
     def _latest(self) -> MessageStrip:
@@ -87,9 +80,6 @@ class Banner(QObject):
             self._messages[source] = message
             self._show_topmost()
 
-    def words_of(self, source: Source) -> str:
-        return self._messages[source].text if source in self._messages else ""
-
     def clear(self, source: Source) -> None:
         if source is Source.NOTICE:
             self.dismiss()
@@ -108,12 +98,5 @@ class Banner(QObject):
             self.has_notice = False
             self.notice_changed.emit()
 
-    def _truth_changed(self) -> None:
-        self.dismiss()  # it may give the truth away
-        self._show_topmost()
-
     def _show_topmost(self) -> None:
-        source = max(self._messages)
-        message = self._messages[source]
-        is_withheld = self._state.hides_truth and source in WRITTEN_BY_AUTHORS
-        self.heading.show_message(message._replace(text=TRUTH_IS_HIDDEN) if is_withheld else message)
+        self.heading.show_message(self._messages[max(self._messages)])
