@@ -30,13 +30,13 @@ def command(arguments: Namespace) -> int:
     heartbeat = QTimer(app, interval=200)  # Python sees a signal only while it runs
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
+    window.panel_layout.suit_screen(window.screen().availableSize())
     window.file_menu.show(*opened)
     if arguments.plugin and not arguments.file:
         for loaded in all_loaded():
             window.setup.use_loaded(loaded)
-    if arguments.file or arguments.plugin:
+    if (arguments.file or arguments.plugin) and not window.left.has_guests:
         window.left.setCurrentWidget(window.setup)
-    window.panel_layout.suit_screen(window.screen().availableSize())
     window.show()
     if is_table:
         window.file_menu.open(arguments.file)

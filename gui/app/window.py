@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabWidget, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QToolButton
 
 from gui import widgets
 from gui.controls.agent_file import AgentFile
@@ -31,6 +31,7 @@ from gui.controls.transport import Transport
 from gui.controls.view_menu import ViewMenu
 from gui.controls.why import Why
 from gui.panels.caption import PAUSED_SECONDS
+from gui.panels.left_column import LeftColumn
 from gui.panels.setup import SetupPanel
 from gui.panels.start import StartPage
 from gui.panels.workbench import Workbench, splitter
@@ -59,14 +60,14 @@ class Window(QMainWindow):
         self.bench = Workbench(state)
         self.start_page = StartPage()
         self.setup = SetupPanel()
-        self.left = widgets.named(QTabWidget(), "Start and Setup")
+        self.left = LeftColumn(self.start_page, self.setup)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.bench)
         self.body = splitter(Qt.Orientation.Horizontal, 1, self.left, self.pages)
         self.banner = self.bench.banner
         self.transport = Transport(state, self.simulator, self.commands, self.banner)
         self.document = Document(self, state, self.simulator, self.banner, settings)
-        self.lesson_mode = LessonMode(state, self.commands, self.document, self.banner)
+        self.lesson_mode = LessonMode(state, self.commands, self.document, self.left, self.pages)
         self.file_menu = FileMenu(self, self.document, self.commands, self.lesson_mode)
         self.recovery = Recovery(self, self.commands, self.document, Path(settings.fileName()).parent / "recovery")
         self.page_switch = PageSwitch(state, self.commands, self.document, self.pages)
@@ -90,7 +91,14 @@ class Window(QMainWindow):
         self.view_menu = ViewMenu(self.commands, self.bench, settings)
         add_node_choices(self.commands, state)
         self.panel_layout = PanelLayout(
-            self, state, self.commands, bench=self.bench, body=self.body, toolbar=self.transport, settings=settings
+            self,
+            state,
+            self.commands,
+            bench=self.bench,
+            body=self.body,
+            left=self.left,
+            toolbar=self.transport,
+            settings=settings,
         )
         add_help(self, self.commands)
         self.commands.separate("File")
@@ -112,9 +120,6 @@ class Window(QMainWindow):
         self.setMinimumSize(SMALLEST)  # or whatever is in it could make it larger
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.bench.side.what_if.add_buttons(widgets.action_button(self.answer_mode.switch))
-        self.left.addTab(self.start_page, "Start")
-        self.left.addTab(self.setup, "Setup")
-        self.left.setMinimumWidth(self.setup.minimumWidth())
         self.setCentralWidget(self.body)
 
     def _connect(self) -> None:
@@ -139,19 +144,22 @@ class Window(QMainWindow):
         self.panel_layout.changed.connect(self._apply_look)
         self.why.wants_timeline.connect(self.panel_layout.present_timeline)
         self.lesson_mode.plot_chosen.connect(self.panel_layout.choose_plot)
+        self.lesson_mode.outlook_wanted.connect(self.why.show_for_a_page)
+        self.lesson_mode.panel.sliders.asked.connect(self.bench.sliders.asked)
+        self.transport.takes_play = self.lesson_mode.turn_in_place_of_playing
         self.start_page.chosen.connect(self.file_menu.open)
         self.pages.currentChanged.connect(self._turn_page)
         self.banner.complained.connect(self.state.show_run)
         self.document.changed.connect(lambda: self.start_page.fill(self.document.recent()))
 
     def _turn_page(self, index: int) -> None:
-        if index:
-            self.left.setCurrentWidget(self.setup)
-        else:
+        if not index:
             self.bench.refresh()
+        elif not self.left.has_guests:
+            self.left.setCurrentWidget(self.setup)
 
     def _take_click(self, lane: int, node: int) -> None:
-        if not self.predict_mode.guess(lane, node):
+        if not (self.predict_mode.guess(lane, node) or self.lesson_mode.run.take_click(lane, node)):
             self.debug_menu.select(lane, node)
 
     def _apply_look(self) -> None:
@@ -160,6 +168,7 @@ class Window(QMainWindow):
         self.transport.set_look(look)
         self.bench.set_look(look, self.panel_layout.room_scale)
         self.page_switch.set_look(look)
+        self.lesson_mode.set_look(look)
 
     def _restart(self, scenario: Scenario) -> None:
         if not self.document.restart(scenario, is_edit=True):
@@ -218,6 +227,7 @@ class Window(QMainWindow):
         self.exporter.cancel()
         self.plugin_loader.stop()
         self.page_switch.shut_down()
+        self.lesson_mode.shut_down()
         self.why.surveyor.shut_down()
         self.simulator.shut_down()
 

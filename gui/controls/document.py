@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from gui.state.modes import Event, Mode
 from gui.state.view_state import ViewState
 from gui.thread.simulator import Simulator
 from gui.widgets.banner import Banner
@@ -50,7 +51,7 @@ class Document(QObject):
         """The run before the last edit, to draw faintly behind this one."""
         self.before_edit: Scenario | None = None
         """The scenario before the last edit or reload, to compare with."""
-        self._opened: Recording | None = None
+        self.opened: Recording | None = None
         self._saved_answers = 0
         self._saved_marks: tuple[object, ...] = ()
         self._is_edited = False
@@ -61,7 +62,7 @@ class Document(QObject):
         """After a cancelled replay, Save must not write the start over the moment that the file holds."""
         was_replaying = self._is_replaying
         self._is_replaying = False
-        if was_replaying and self._opened and frame.now != self._opened.at:
+        if was_replaying and self.opened and frame.now != self.opened.at:
             self.path = None
             self.changed.emit()
 
@@ -69,8 +70,8 @@ class Document(QObject):
     def recording(self) -> Recording:
         """Made from the last frame, so that it is there even when the simulation has failed."""
         frame = self.simulator.frame
-        assert self._opened
-        return Recording.of(frame) if frame else self._opened
+        assert self.opened
+        return Recording.of(frame) if frame else self.opened
 
     @property
     def scenario(self) -> Scenario:
@@ -78,14 +79,26 @@ class Document(QObject):
 
     @property
     def is_unsaved(self) -> bool:
-        if not self._opened:
+        if not self.opened:
             return False
         recording = self.recording
+        if self.state.is_in(Mode.LESSON):  # trying things out is part of reading it
+            return self._is_edited or (
+                bool(recording.bookmarks or recording.answers) and recording.marks != self._saved_marks
+            )
         return self._is_edited or (recording.is_marked and recording.marks != self._saved_marks)
 
-    def open(self, recording: Recording, path: Path | None = None) -> bool:
+    def count_as_saved(self) -> None:
+        """For when the run has been put into something else that will be saved, such as a lesson."""
+        self._is_edited = False
+        self._note_saved(self.recording)
+        self.changed.emit()
+
+    def open(self, recording: Recording, path: Path | None = None, *, in_lesson: bool = False) -> bool:
         if not self.may_discard():
             return False
+        if not in_lesson:
+            self.state.notice(Event.OPEN)
         self.path = path
         self.ghost = None
         self.before_edit = None
@@ -139,7 +152,7 @@ class Document(QObject):
         return True
 
     def _start(self, recording: Recording, *, keeps_log: bool = False) -> None:
-        self._opened = recording
+        self.opened = recording
         self._is_replaying = True
         self.simulator.open(recording, keeps_log=keeps_log)
         self.changed.emit()

@@ -15,13 +15,13 @@ from PySide6.QtWidgets import QProgressDialog
 from gui import widgets
 from gui.controls.commands import Commands
 from gui.controls.document import Document
-from gui.controls.lesson_mode import LessonMode, callout_of
+from gui.controls.lesson_mode import LessonMode
 from gui.controls.page_switch import PageSwitch
 from gui.export.on_stage import CalloutRule, OnStage
 from gui.panels.workbench import Workbench
 from gui.state.modes import Mode
 from gui.state.view_state import FrontPage, ViewState
-from gui.widgets.banner import NEWS, TROUBLE, Source
+from gui.widgets.banner import NEWS, TROUBLE
 from gui.widgets.failures import explain
 from gui.widgets.save_dialog import ask_where_to_save
 from simulation.core.work import Work
@@ -98,12 +98,12 @@ class Exporter(QObject):
     def _on_stage(self) -> OnStage:
         """The words that stand with the tree are a lesson's, or else those of Present."""
         stage = self.bench.stage
-        shows_lesson = self.state.is_in(Mode.LESSON) and not self.state.hides_truth
+        shows_lesson = self.state.is_in(Mode.LESSON)
         return OnStage(
             map=copy.deepcopy(stage.map),
             pointers=stage.pointers(),
             callout_at=self._callout_rule(),
-            caption=self.bench.banner.words_of(Source.LESSON) if shows_lesson else "",
+            caption=self._lesson_mode.caption,
             narrates=self.bench.caption.isVisible() and not shows_lesson,
             ghost=self.document.ghost,
         )
@@ -114,8 +114,7 @@ class Exporter(QObject):
         if not here:
             return lambda frame: None
         if self._lesson_mode.lesson and self.state.pointing_mode is Mode.LESSON:
-            page = self._lesson_mode.page
-            return lambda frame: callout_of(page, replace(frame, goal=here.goal))
+            return self._lesson_mode.run.callout_rule()
         callout = self.state.callout
         return lambda frame: callout if frame.now == here.now else None
 

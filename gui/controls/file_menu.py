@@ -84,7 +84,7 @@ class FileMenu(QObject):
             # Save must never write a recording over a scenario or a table that somebody wrote by hand.
             is_open = self.document.open(found, own_path if found.fingerprint or found.agent else None)
         else:
-            is_open = self._lesson_mode.open(found)
+            is_open = self._lesson_mode.open(found, path=path)
         if is_open:
             self.document.remember(own_path)
         return is_open

@@ -1,107 +1,219 @@
-"""Turning a lesson's pages."""
+"""Turning a lesson's pages, and setting the window up as each page wants it."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QStackedWidget
 
 from gui.controls.commands import Commands
 from gui.controls.document import Document
+from gui.controls.page_run import PageRun
+from gui.panels.catalogue import OPENING
+from gui.panels.left_column import LeftColumn
+from gui.panels.lesson_panel import LessonPanel
 from gui.state.modes import Mode
-from gui.state.view_state import Callout, ViewState
-from gui.thread.worker import Task
-from gui.widgets.banner import PLAIN, Banner, Message, Offer, Source
+from gui.state.view_state import FrontPage, ViewState
+from gui.theme.look import Look
+from gui.widgets.banner import PLAIN, Message, Source
+from simulation import load
+from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.recording import Recording
-from simulation.debugger.snapshot import Frame
+from simulation.teaching.episode import Episode
 from simulation.teaching.lesson import Lesson, Page
 
-READING_MS = 1500
+if TYPE_CHECKING:
+    from gui.experiments.findings import FindingsView
 
 
-def _has_arrived(frame: Frame) -> bool:
-    """What a page says of its event is true only of the run as it was written."""
-    return frame.now == frame.goal and not frame.interventions and frame.lane.is_whole
-
-
-def callout_of(page: Page, frame: Frame) -> Callout | None:
-    node = page.pointed_node(frame.lanes[page.focus]) if _has_arrived(frame) else 0
-    return Callout(page.focus, node, page.say or "here") if node else None
+def _recording_for(lesson: Lesson, index: int) -> Recording:
+    """Behind a page of text alone, the next run gets ready."""
+    for page in (*lesson.pages[index:], *reversed(lesson.pages[:index])):
+        if page.episode:
+            return page.episode.recording
+        if page.experiment:
+            return Recording(page.experiment.scenario)
+    return Recording(load(OPENING))
 
 
 class LessonMode(QObject):
     plot_chosen = Signal(int)
+    outlook_wanted = Signal(bool)
+    turned = Signal()
+    """Another page is on show, or the lesson has ended."""
 
-    def __init__(self, state: ViewState, commands: Commands, document: Document, banner: Banner) -> None:
-        super().__init__(banner)
+    def __init__(
+        self, state: ViewState, commands: Commands, document: Document, left: LeftColumn, pages: QStackedWidget
+    ) -> None:
+        super().__init__(pages)
         self.state = state
         self.commands = commands
         self.document = document
-        self.simulator = document.simulator
-        self.banner = banner
         self.lesson: Lesson | None = None
+        self.path: Path | None = None
+        """Of the lesson's file."""
         self.index = 0
-        self._has_arrived = False
-        self._autoplay = QTimer(self, singleShot=True, interval=READING_MS)
-        self._autoplay.timeout.connect(self._play)
+        self.panel = LessonPanel()
+        self.panel.setParent(left)
+        self.panel.hide()
+        self.run = PageRun(state, document.simulator, self.panel)
+        self.findings: FindingsView | None = None
+        self._left = left
+        self._pages = pages
+        self._look = Look()
+        self._first_answers: dict[int, bool] = {}
+        self._is_turning = False
+        self._view_before: tuple[bool, Nodes] | None = None
+        """Whether the truth was hidden, and what the nodes showed, before a page changed either."""
+        self._recording: Recording | None = None
         commands.add("Teach", "next_page", "Next page of the lesson", lambda: self.turn(1), "PgDown")
         commands.add("Teach", "previous_page", "Previous page", lambda: self.turn(-1), "PgUp")
+        commands.add("Teach", "same_page", "Back to the page's run", lambda: self.turn(0), "Backspace")
+        commands.add("Teach", "leave_lesson", "Leave the lesson", lambda: state.set_mode(Mode.LESSON, False))
         self._enable()
         state.mode_changed.connect(self._switched)
-        self.simulator.framed.connect(self._show)  # whole frames, since a page may point at the truth
-        self.simulator.direction_changed.connect(self._autoplay.stop)
+        state.front_page_changed.connect(self._show_front_page)
+        document.changed.connect(self._notice_restart)
+        self.panel.turned.connect(self.turn)
+        self.panel.play_asked.connect(self._play)
+        self.run.judged.connect(self._keep_score)
 
     @property
     def page(self) -> Page:
         assert self.lesson
         return self.lesson.pages[self.index]
 
-    def open(self, lesson: Lesson, index: int = 0) -> bool:
-        page = lesson.pages[index]
-        if not self.document.open(Recording(page.scenario, page.start, focus=page.focus)):
+    @property
+    def caption(self) -> str:
+        """For an export."""
+        if not self.lesson:
+            return ""
+        return (self.page.then if self.run.has_concluded and self.page.then else self.page.text).plain
+
+    def open(self, lesson: Lesson, index: int = 0, path: Path | None = None) -> bool:
+        self._is_turning = True
+        is_open = self.document.open(_recording_for(lesson, index), in_lesson=True)
+        self._is_turning = False
+        if not is_open:
             return False
+        if lesson is not self.lesson:
+            self._first_answers = {}
+            self.path = path
         self.lesson = lesson
         self.index = index
-        self._has_arrived = False
+        self._recording = self.document.opened
+        self._left.add_guest(self.panel, "Lesson")
         self.state.set_mode(Mode.LESSON, True)
+        self.panel.show_page(lesson, index)
+        self._set_up(self.page)
+        self.run.begin(self.page)
         self._enable()
-        self._tell()
-        self.plot_chosen.emit(page.scenario.problem.plots.index(page.plot))
-        self.simulator.do(Task(page.prepare, "Preparing", lambda _: self._autoplay.start()))
+        self.turned.emit()
         return True
 
     def turn(self, pages: int) -> None:
         if self.lesson and 0 <= self.index + pages < len(self.lesson.pages):
             self.open(self.lesson, self.index + pages)
 
+    def _set_up(self, page: Page) -> None:
+        self._show_as(page.episode)
+        if self.findings:
+            self.findings.stop()
+        if page.episode:
+            self.plot_chosen.emit(page.episode.scenario.problem.plots.index(page.episode.plot))
+            self.document.banner.say(Source.LESSON, Message(page.episode.scenario.heading, tone=PLAIN))
+            self.state.show_run()
+        elif page.experiment:
+            self._findings_view().run(page.experiment)
+            self.state.set_front_page(FrontPage.FINDINGS)
+        else:
+            self.state.set_front_page(FrontPage.WORDS)
+
+    def _show_as(self, episode: Episode | None) -> None:
+        """What one page has changed, the next puts back. What the user has chosen stays."""
+        state = self.state
+        if self._view_before:
+            hid_truth, nodes = self._view_before
+            self._view_before = None
+            if not (episode and episode.hides_truth):  # or the truth would show for an instant
+                state.set_hides_truth(hid_truth)
+            state.set_nodes(nodes)
+        else:
+            hid_truth = state.hides_truth
+        if episode and (episode.hides_truth or episode.nodes is not Nodes.CROWD):
+            self._view_before = (hid_truth, state.nodes)
+            state.set_hides_truth(hid_truth or episode.hides_truth)
+            state.set_nodes(episode.nodes)
+        self.outlook_wanted.emit(bool(episode and episode.shows_outlook))
+
+    def _findings_view(self) -> "FindingsView":
+        if not self.findings:
+            from gui.experiments.findings import FindingsView  # scipy and the rest would slow every start
+
+            self.findings = FindingsView()
+            self.findings.set_look(self._look)
+            self.findings.found.connect(self.run.conclude)
+            self._pages.addWidget(self.findings)
+        return self.findings
+
+    def _show_front_page(self) -> None:
+        front = self.state.front_page
+        self._pages.setVisible(front is not FrontPage.WORDS)
+        if front is FrontPage.FINDINGS:
+            self._pages.setCurrentWidget(self._findings_view())
+
+    def _notice_restart(self) -> None:
+        opened = self.document.opened
+        if self.lesson and opened and opened is not self._recording and not self._is_turning:
+            self._recording = opened
+            self.document.banner.clear(Source.LESSON)
+            self.run.restarted(opened.scenario)
+
+    def turn_in_place_of_playing(self) -> bool:
+        """A page without a run has nothing to play. Returns whether this is one."""
+        if self.state.front_page not in (FrontPage.WORDS, FrontPage.FINDINGS):
+            return False
+        self.turn(1)
+        return True
+
+    def _play(self) -> None:
+        if self.run.is_at_its_end:
+            self.turn(0)
+        self.commands["play"].trigger()
+
+    def _keep_score(self, is_correct: bool) -> None:
+        assert self.lesson
+        self._first_answers.setdefault(self.index, is_correct)
+        if len(self._first_answers) > 1:
+            correct = sum(self._first_answers.values())
+            self.panel.show_score(f"Correct at the first try: {correct} of {len(self._first_answers)}.")
+
     def _switched(self, mode: Mode, on: bool) -> None:
         if mode is Mode.LESSON and not on:
             self.lesson = None
-            self._autoplay.stop()
+            self.path = None
+            self.run.begin(None)
+            self.shut_down()
+            self._show_as(None)
+            self._left.remove_guest(self.panel)
             self._enable()
-            self.banner.clear(Source.LESSON)
+            self.document.banner.clear(Source.LESSON)
+            if self.state.front_page is not FrontPage.EXPERIMENTS:
+                self.state.show_run()
+            self.turned.emit()
 
     def _enable(self) -> None:
         self.commands["next_page"].setEnabled(bool(self.lesson and self.index + 1 < len(self.lesson.pages)))
         self.commands["previous_page"].setEnabled(bool(self.lesson and self.index))
+        for name in ("same_page", "leave_lesson"):
+            self.commands[name].setEnabled(bool(self.lesson))
 
-    def _play(self) -> None:
-        """Unless the user has taken over in the meantime."""
-        frame = self.simulator.frame
-        if self.lesson and frame and frame.now == self.page.start and frame.lane.phase is None:
-            self.simulator.play(1)
+    def set_look(self, look: Look) -> None:
+        self._look = look
+        self.panel.set_look(look)
+        if self.findings:
+            self.findings.set_look(look)
 
-    def _tell(self) -> None:
-        assert self.lesson
-        page = self.page
-        pages = len(self.lesson.pages)
-        offers: list[Offer] = [("◀", lambda: self.turn(-1))] if self.index else []
-        offers.append(("Again", lambda: self.turn(0)))
-        if self.index + 1 < pages:
-            offers.append(("Next ▶", lambda: self.turn(1)))
-        text = page.then if self._has_arrived and page.then else page.text
-        self.banner.say(Source.LESSON, Message(f"{page.title}  ({self.index + 1} of {pages})", text, offers, PLAIN))
-
-    def _show(self, frame: Frame) -> None:
-        if not self.lesson:
-            return
-        if _has_arrived(frame) != self._has_arrived:
-            self._has_arrived = not self._has_arrived
-            self.state.set_callout(Mode.LESSON, callout_of(self.page, frame))
-            self._tell()
+    def shut_down(self) -> None:
+        if self.findings:
+            self.findings.stop()

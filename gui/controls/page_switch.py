@@ -31,7 +31,10 @@ class PageSwitch(QObject):
         state.front_page_changed.connect(self._show_front_page)
 
     def _switched(self, on: bool) -> None:
-        self.state.set_front_page(FrontPage.EXPERIMENTS if on else FrontPage.RUN)
+        if on:
+            self.state.set_front_page(FrontPage.EXPERIMENTS)
+        elif self.state.front_page is FrontPage.EXPERIMENTS:
+            self.state.show_run()
 
     def _show_front_page(self) -> None:
         on = self.state.front_page is FrontPage.EXPERIMENTS
@@ -46,9 +49,11 @@ class PageSwitch(QObject):
             self.page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._pages.addWidget(self.page)
             self._pass_scenario()
-        self._pages.setCurrentIndex(int(on))
-        if on:
+        if self.page and on:
+            self._pages.setCurrentWidget(self.page)
             self.document.simulator.play(0)
+        elif self.state.front_page is FrontPage.RUN:
+            self._pages.setCurrentIndex(0)
 
     def _pass_scenario(self) -> None:
         if self.page:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from gui.controls.commands import Commands
 from gui.controls.first_layout import first_layout
+from gui.panels.left_column import LeftColumn
 from gui.panels.workbench import Workbench
 from gui.state.modes import Mode
 from gui.state.view_state import ViewState
@@ -14,6 +15,9 @@ from gui.theme.look import Look
 from simulation.debugger.snapshot import Frame
 
 TEXT_STEP = 1.12
+LESSON_WIDTH = 350
+LESSON_SHARE = 0.27
+"""Of the window's width, at most."""
 PRESENTED_HEIGHT = 640
 """On a screen this high, presenting starts at the usual text size."""
 HEADROOM = 1.25
@@ -31,6 +35,7 @@ class PanelLayout(QObject):
         *,
         bench: Workbench,
         body: QSplitter,
+        left: LeftColumn,
         toolbar: QWidget,
         settings: QSettings,
     ) -> None:
@@ -39,6 +44,8 @@ class PanelLayout(QObject):
         self.state = state
         self.bench = bench
         self._body = body
+        self._left = left
+        self._width_before_lesson = 0
         self._toolbar = toolbar
         self._settings = settings
         self._splitters = {"body": body, "across": bench.across, "down": bench.down}
@@ -139,7 +146,7 @@ class PanelLayout(QObject):
     def _update(self) -> None:
         presenting = self.state.is_in(Mode.PRESENTING)
         setup, side, plots = (action.isChecked() for action in self._panels)
-        self._body.widget(0).setVisible(setup and not presenting and not self.state.hides_truth)  # type: ignore[union-attr]
+        self._left.show_tabs(usual=setup and not presenting and not self.state.hides_truth, bar=not presenting)
         self.bench.side.setVisible(side and not presenting)
         self.bench.rules_area.setVisible(presenting and self._rules.isChecked())
         self.bench.shelf.show_parts(plots=plots, sliders=presenting and self._sliders.isChecked())
@@ -148,7 +155,6 @@ class PanelLayout(QObject):
         self.bench.caption.setVisible(presenting)
         for part in (self._window.menuBar(), self._toolbar):
             part.setVisible(not presenting)
-        self._presents_timeline &= presenting
         self.bench.foot.setVisible(self._presents_timeline or not presenting)
         self._rules.setEnabled(presenting)
         self._sliders.setEnabled(presenting)
@@ -157,14 +163,29 @@ class PanelLayout(QObject):
         self.bench.refresh()
 
     def _switched(self, mode: Mode, on: bool) -> None:
-        if mode is not Mode.PRESENTING:
-            return
+        if mode is Mode.LESSON:
+            self._update()
+            self._make_room_for_lesson(on)
+        elif mode is Mode.PRESENTING:
+            self._present(on)
+
+    def _make_room_for_lesson(self, on: bool) -> None:
+        width = self._width_before_lesson
+        if on:
+            self._width_before_lesson = self._body.sizes()[0]
+            width = round(min(LESSON_WIDTH * self.room_scale, LESSON_SHARE * self._window.width()))
+        self._body.setSizes([max(width, 1), max(self._window.width() - width, 1)])
+
+    def _present(self, on: bool) -> None:
         if on:
             self._before = (self._window.windowState(), self._sizes())
             self._window.setWindowState(Qt.WindowState.WindowFullScreen)
             self._update()
             self.bench.down.setSizes([10_000, round(0.22 * self._window.screen().size().height())])
+            screen = self._window.screen().size().width()
+            self._body.setSizes([round(LESSON_SHARE * screen), round((1 - LESSON_SHARE) * screen)])
         elif self._before:
+            self._presents_timeline = False
             window_state, sizes = self._before
             self._before = None
             self._update()
@@ -211,6 +232,7 @@ class PanelLayout(QObject):
 
     def remember(self) -> None:
         self._stop_presenting()
+        self.state.set_mode(Mode.LESSON, False)
         panels = {f"panel{index}": action.isChecked() for index, action in enumerate(self._panels)}
         for name, value in {"window": self._window.saveGeometry(), **self._sizes(), **panels}.items():
             self._settings.setValue(f"layout/{name}", value)

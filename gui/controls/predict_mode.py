@@ -91,7 +91,7 @@ class PredictMode(QObject):
         text = recap if len(recap) < LONGEST_RECAP else ""
         if self.asked:
             text = f"{text} {self._score()}".strip()
-        message = Message(lane.scenario.problem.prediction_question, text, [("Stop", self._stop)])
+        message = Message(f"{lane.scenario.problem.prediction_question} Click the node.", text, [("Stop", self._stop)])
         self.bench.banner.say(Source.PREDICT, message)
 
     def _follow(self, frame: Frame) -> None:
@@ -133,7 +133,7 @@ class PredictMode(QObject):
         self.state.set_callout(Mode.PREDICT, Callout(lane, verdict.node, remark))
         self.simulator.do(Task(lambda session: session.step(1)))
         if verdict.is_right:
-            self._say_between_questions(f"Right. {self._score()}", verdict.reason, NEWS)
+            self._say_between_questions(f"Correct. {self._score()}", verdict.reason, NEWS)
         else:
             self._say_between_questions(f"Not quite. {self._score()}", verdict.reason, TROUBLE)
         return True

@@ -36,6 +36,8 @@ class Transport(QToolBar):
         self.commands = commands
         self.banner = banner
         self.look = Look()
+        self.takes_play: Callable[[], bool] = lambda: False
+        """Something that may act on the play command in the run's place, and then returns True."""
         self.speed = SpeedControl(state)
         self.counter = widgets.label(wrap=False)
         self.counter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -52,7 +54,7 @@ class Transport(QToolBar):
     def _declare(self) -> None:
         add = self.commands.add
         simulator = self.simulator
-        add("Run", "play", "Play or pause", lambda: simulator.play(int(not simulator.direction)), "Space")
+        add("Run", "play", "Play or pause", self._play_or_pause, "Space")
         add("Run", "reverse", "Play backwards", lambda: simulator.play(-int(simulator.direction >= 0)), "Shift+Space")
         add("Run", "faster", "Faster", self.speed.faster, "+", "=")
         add("Run", "slower", "Slower", self.speed.slower, "-")
@@ -79,6 +81,10 @@ class Transport(QToolBar):
             "End",
         )
         add("Run", "go_to", "Go to step…", self._ask_moment, "G")
+
+    def _play_or_pause(self) -> None:
+        if not self.takes_play():
+            self.simulator.play(int(not self.simulator.direction))
 
     def lay_out(self, *, before: list[widgets.Part], after: list[QAction]) -> None:
         buttons = [widgets.tool_button(self.commands[name]) for name in BUTTONS]

@@ -60,6 +60,12 @@ class Why(QObject):
         if self._awaited and not on:
             self._banner.dismiss()
 
+    def show_for_a_page(self, is_wanted: bool) -> None:
+        """A lesson's page may bring the outlook up."""
+        if is_wanted:
+            self._switch.setChecked(True)
+        self.wants_timeline.emit(is_wanted)
+
     def _outlook_changed(self) -> None:
         self._timeline.show_outlook(self._state.outlook, self._state.hides_truth)
         if self._awaited and self._ready():

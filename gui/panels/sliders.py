@@ -84,11 +84,13 @@ class ParameterSlider(QWidget):
 class Sliders(QWidget):
     asked = Signal(str, float, int, bool)
 
-    def __init__(self) -> None:
+    def __init__(self, margin: int = 10) -> None:
         super().__init__()
+        self.only: tuple[str, ...] = ()
+        """The names of the parameters to offer, if not all."""
         self.rows: list[ParameterSlider] = []
         self.note = widgets.label(role="note")
-        self._layout = widgets.column(None, self.note, None, margin=10)
+        self._layout = widgets.column(None, self.note, None, margin=margin)
         self.setLayout(self._layout)
 
     def set_look(self, look: Look) -> None:
@@ -100,7 +102,7 @@ class Sliders(QWidget):
 
     def show_frame(self, frame: Frame) -> None:
         in_force = adjustable(frame.lane)
-        dials = [_dial(parameter, frame) for parameter in in_force]
+        dials = [_dial(parameter, frame) for parameter in in_force if parameter.name in self.only or not self.only]
         if dials != [row.dial for row in self.rows]:
             self._rebuild(dials)
         if dials:

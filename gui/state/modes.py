@@ -14,7 +14,8 @@ class Event(Enum):
     """What can end a mode without the user's switching it off."""
 
     PLAY = auto()
-    OPEN = auto()  # another run takes this one's place: a file, a lesson's page, an edit or a new seed
+    START = auto()  # another run takes this one's place: a file, a lesson's page, an edit or a new seed
+    OPEN = auto()  # and it comes from a file that is no lesson
     COMPARE = auto()  # another run is put beside this one, or taken away again
     REFUSAL = auto()  # the simulation cannot do what it was asked
 
@@ -24,7 +25,8 @@ Modes = frozenset[Mode]
 QUESTIONING: Modes = frozenset({Mode.PREDICT, Mode.ANSWERING})
 """Each holds the run inside a step to ask the user something, so they exclude each other. All others combine."""
 ENDED_BY: dict[Event, Modes] = {
-    Event.PLAY: QUESTIONING,
+    Event.PLAY: frozenset({Mode.ANSWERING}),
+    Event.START: QUESTIONING,
     Event.OPEN: QUESTIONING | {Mode.LESSON},
     Event.COMPARE: QUESTIONING,
     Event.REFUSAL: QUESTIONING,

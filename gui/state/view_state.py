@@ -16,6 +16,8 @@ from simulation.debugger.snapshot import Frame
 class FrontPage(Enum):
     RUN = auto()
     EXPERIMENTS = auto()
+    WORDS = auto()  # a page of a lesson that is text alone
+    FINDINGS = auto()  # a lesson's experiment
 
 
 class Callout(NamedTuple):
@@ -25,7 +27,7 @@ class Callout(NamedTuple):
 
 
 class Choices(NamedTuple):
-    """The nodes that Predict asks the user to choose from."""
+    """The nodes that Predict or a lesson asks the user to choose from."""
 
     lane: int = 0
     nodes: tuple[int, ...] = ()
@@ -79,7 +81,7 @@ class ViewState(QObject):
         self.frame = None
         self._whole_frame = None
         self._before_comparing = None
-        self.notice(Event.OPEN)
+        self.notice(Event.START)
         self.select(focus, 0)
         self.has_truth = has_truth
         self._hide_truth(self._wants_truth_hidden or not has_truth)
@@ -171,7 +173,7 @@ class ViewState(QObject):
             return
         self.modes = new
         self._callouts = {mode: callout for mode, callout in self._callouts.items() if mode in new}
-        if Mode.PREDICT not in new:
+        if (old ^ new) & {Mode.PREDICT, Mode.LESSON}:
             self.choices = NO_CHOICES
         for mode in old - new:
             self.mode_changed.emit(mode, False)
@@ -180,14 +182,13 @@ class ViewState(QObject):
         self.pointers_changed.emit()
 
     @property
-    def pointing_mode(self) -> Mode | None:
-        """Whose callout shows. None does while the truth is hidden, since it may point at the truth."""
-        return None if self.hides_truth else modes.pointing_mode(self.modes)
+    def pointing_mode(self) -> Mode:
+        return modes.pointing_mode(self.modes)
 
     @property
     def callout(self) -> Callout | None:
         """The one that shows."""
-        return self._callouts.get(self.pointing_mode) if self.pointing_mode else None
+        return self._callouts.get(self.pointing_mode)
 
     def set_callout(self, mode: Mode, callout: Callout | None) -> None:
         """Each mode has its own, which goes when the mode ends."""

@@ -1,5 +1,7 @@
 """Works the window as a user would, and looks at it."""
 
+from pathlib import Path
+
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QMessageBox
 from gui.thread.worker import Task
 from simulation import load, warmup
 from simulation.debugger.recording import Recording
+from simulation.teaching.lesson import load_lesson
 
 
 def pixels_of(image):
@@ -68,6 +71,27 @@ class Driver:
         warm(scenario)
         self.window.commands["motion"].setChecked(False)
         self.window.document.open(Recording(scenario, step))
+        self.settle()
+
+    def open_lesson(self, lesson, index=0):
+        lesson = load_lesson(lesson) if isinstance(lesson, str | Path) else lesson
+        for page in lesson.pages:
+            if shown := page.episode or page.experiment:
+                warm(shown.scenario, "window")
+        self.window.commands["motion"].setChecked(False)
+        self.window.lesson_mode.open(lesson, index)
+        self.settle()
+        return lesson
+
+    @property
+    def lesson_panel(self):
+        return self.window.lesson_mode.panel
+
+    def play_page(self):
+        """Flat out, to where the page rests."""
+        self.window.state.set_speed(1e9)
+        self.lesson_panel.play.click()
+        self.wait(lambda: self.window.lesson_mode.run.is_at_its_end)
         self.settle()
 
     def spare_the_crowds_compiler(self, monkeypatch):
