@@ -2,16 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
 from xml.sax.saxutils import escape
-
-import matplotlib
-from PIL import ImageFont
 
 from gui.stage.map.steady_map import SteadyMap
 from gui.stage.marks import Box, Boxes, Mark, Meaning
 from gui.stage.picture import Picture
+from gui.stage.plain_type import FONT, text_width
 from gui.stage.sheet import LEFT, Label, Sheet, Style
 from gui.stage.svg_painter import as_svg_group
 from gui.theme.palette import LIGHT
@@ -30,22 +26,7 @@ WHOLE = Box(0, 0, 900, 520)
 MARGIN = 12
 LINE = 20
 MOST_LINES = 3
-FONT = "DejaVu Sans"
-"""matplotlib brings it along. It is wider than those that a browser may take in its place, so labels stay apart."""
-MEASURED_AT = 100
-
-
-@lru_cache(maxsize=2)
-def _font(bold: bool) -> ImageFont.FreeTypeFont:
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts", "ttf", name), MEASURED_AT)
-
-
-def _text_width(text: str, pixels: int, bold: bool) -> float:
-    return _font(bold).getlength(text) * pixels / MEASURED_AT
-
-
-STYLE = Style(LIGHT, 1.0, _text_width)
+STYLE = Style(LIGHT, 1.0, text_width)
 
 
 def as_svg(thing: Run | Agent | Ensemble) -> str:
