@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from gui import widgets
-from gui.plots.themed import short_number
+from gui.plots.ticks import short_number
 from gui.state.view_state import ViewState
 
 STOPS = (0.5, *(factor * 10**decade for decade in range(6) for factor in (1, 2, 5)), 10**6, math.inf)

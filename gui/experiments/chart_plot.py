@@ -9,7 +9,8 @@ from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from gui.plots.series import thinned
-from gui.plots.themed import SAMPLES, ThemedPlot, short_number
+from gui.plots.themed import SAMPLES, ThemedPlot
+from gui.plots.ticks import short_number
 from gui.theme.look import LANE_STYLES, Look
 from simulation.core.tree import Floats
 from simulation.experiments.chart import Chart, Series, Style

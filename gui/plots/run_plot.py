@@ -5,8 +5,9 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
 from gui.plots import band
-from gui.plots.series import Kind, thinned
-from gui.plots.themed import SAMPLES, ThemedPlot, round_ticks, short_number
+from gui.plots.series import Kind, past_of, span_of, thinned, title_of
+from gui.plots.themed import SAMPLES, ThemedPlot
+from gui.plots.ticks import rounded_up, short_number
 from gui.theme.look import LANE_STYLES, Look
 from gui.theme.palette import blend
 from simulation.core.axis import PLAIN
@@ -24,11 +25,6 @@ BUSY_SWINGS = 24
 DASHED = Qt.PenStyle.DashLine
 Key = tuple[str, str, str]
 """An entry of the legend: a sample, its colour and its meaning."""
-
-
-def _rounded_up(end: float) -> float:
-    ticks = round_ticks(0, max(end, 1), 6, True)
-    return ticks[-1] if ticks[-1] >= end else ticks[-1] + ticks[1]
 
 
 class RunPlot(ThemedPlot):
@@ -69,7 +65,7 @@ class RunPlot(ThemedPlot):
         if kind.needs_truth and not frame.has_truth:
             self.set_heading(kind.title, [("", "", "hidden")])
         else:
-            self.set_heading(self._title(frame), self._draw(frame))
+            self.set_heading(title_of(kind, frame.scenario), self._draw(frame))
         self.finish()
 
     def _set_axes(self, frame: Frame) -> None:
@@ -81,7 +77,7 @@ class RunPlot(ThemedPlot):
             start = max(frame.now - RECENT_STEPS, 0)
             end = max(frame.now, self.least_span)
         if start == 0:  # the axis grows in leaps, so that it is still most of the time
-            end = int(_rounded_up(end))
+            end = int(rounded_up(end))
         self._window = (start, end)
         self.set_axis("bottom", start, end, whole=True)
         kind = self.kind
@@ -94,18 +90,8 @@ class RunPlot(ThemedPlot):
         else:
             self.set_axis("left", *span, whole=kind.has_whole_ticks, powers=kind.is_logarithmic, labels=axis)
 
-    def _title(self, frame: Frame) -> str:
-        axis = frame.scenario.axis
-        words = axis.unit if frame.scenario.problem.count else axis.title
-        if self.kind.is_logarithmic and axis.has_own_ends:
-            return f"{self.kind.title}, as a share of the line"
-        return f"{self.kind.title}: {words}" if words and self.kind.is_on_axis else self.kind.title
-
     def _span_of_curves(self, frame: Frame) -> tuple[float, float]:
-        values = np.concatenate([self.kind.curve(self._rows(frame, lane)[0], lane).ravel() for lane in frame.lanes])
-        values = values[np.isfinite(values)]
-        lowest = values.min(initial=0)
-        return -_rounded_up(-lowest) if lowest else 0, _rounded_up(values.max(initial=1))
+        return span_of([self.kind.curve(self._rows(frame, lane)[0], lane) for lane in frame.lanes])
 
     def _rows(self, frame: Frame, lane: Snapshot) -> tuple[Records, int]:
         """The samples to plot, and how many of them lie in the past."""
@@ -113,9 +99,8 @@ class RunPlot(ThemedPlot):
         recent = lane.recent
         if not self.whole_run:
             return recent, len(recent)
-        past = whole[: whole["step"].searchsorted(recent["step"][-1])] if len(recent) else whole[:0]
         future = whole[whole["step"].searchsorted(lane.step, "right") :]
-        rows = np.frombuffer(past.tobytes() + recent[-1:].tobytes() + future.tobytes(), whole.dtype)
+        rows = np.frombuffer(past_of(lane).tobytes() + future.tobytes(), whole.dtype)
         return rows, len(rows) - len(future)
 
     def _trace(

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gui.plots.ticks import rounded_up
 from gui.theme.palette import Theme
 from simulation.core.rules import Records
 from simulation.core.tree import Floats, levels
 from simulation.debugger.snapshot import Snapshot
+from simulation.scenario import Scenario
 
 RATE_WINDOW = 30
 
@@ -124,6 +126,30 @@ KINDS = {
         is_on_axis=True,
     ),
 }
+
+
+def title_of(kind: Kind, scenario: Scenario) -> str:
+    axis = scenario.axis
+    words = axis.unit if scenario.problem.count else axis.title
+    if kind.is_logarithmic and axis.has_own_ends:
+        return f"{kind.title}, as a share of the line"
+    return f"{kind.title}: {words}" if words and kind.is_on_axis else kind.title
+
+
+def span_of(curves: list[Floats]) -> tuple[float, float]:
+    """Round ends for an axis that holds them all."""
+    values = np.concatenate([curve.ravel() for curve in curves])
+    values = values[np.isfinite(values)]
+    lowest = values.min(initial=0)
+    return -rounded_up(-lowest) if lowest else 0, rounded_up(values.max(initial=1))
+
+
+def past_of(lane: Snapshot) -> Records:
+    """The run's samples from its start to the last step that shows whole."""
+    whole = lane.whole
+    recent = lane.recent
+    earlier = whole[: whole["step"].searchsorted(recent["step"][-1])] if len(recent) else whole[:0]
+    return np.frombuffer(earlier.tobytes() + recent[-1:].tobytes(), whole.dtype)
 
 
 def thinned(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:

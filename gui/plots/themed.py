@@ -1,7 +1,6 @@
 """A pyqtgraph plot in the window's look, with a heading that doubles as its legend."""
 
 import html
-import math
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsTextItem
 
+from gui.plots.ticks import labelled_ticks
 from gui.theme.look import Look, color
 from simulation.core.axis import PLAIN, Axis
 from simulation.core.tree import Floats
@@ -21,26 +21,6 @@ SAMPLES = {
     Qt.PenStyle.DashDotLine: "╺·╸",
 }
 LEAST_FOR_WRAPPING = 84
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def short_number(value: float) -> str:
-    for suffix, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
-        if abs(value) >= (1e4 if suffix == "k" else size):
-            return f"{value / size:.6g}{suffix}"
-    return f"{value:,.6g}"
-
-
-def power_of_ten(exponent: int) -> str:
-    return "1" if exponent == 0 else "10" + str(exponent).translate(_SUPERSCRIPTS)
-
-
-def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list[float]:
-    """Multiples of 1, 2 or 5 times a power of ten."""
-    rough = max((high - low) / max(most, 1), 1 if whole else 1e-12)
-    decade = 10 ** math.floor(math.log10(rough))
-    gap = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough * (1 - 1e-9))
-    return [round(gap * index, 12) for index in range(math.ceil(low / gap - 1e-9), math.floor(high / gap + 1e-9) + 1)]
 
 
 class ThemedPlot(pg.PlotWidget):
@@ -130,13 +110,7 @@ class ThemedPlot(pg.PlotWidget):
         most = max(int(room / self.look.scale), 3 if powers else 2)
         if self._is_new(side, (low, high, most, powers, labels)):
             (self.item.setXRange if is_x else self.item.setYRange)(low, high, padding=0.01 if is_x else 0.06)
-            ticks = round_ticks(labels.value_at(low), labels.value_at(high), most, whole or powers)
-            texts = [power_of_ten(round(tick)) if powers else short_number(tick) for tick in ticks]
-            named = [
-                ((tick - labels.low) / (labels.high - labels.low), text)
-                for tick, text in zip(ticks, texts, strict=True)
-            ]
-            self.item.getAxis(side).setTicks([named])
+            self.item.getAxis(side).setTicks([labelled_ticks(low, high, most, whole, powers, labels)])
 
     def set_places(self, side: str, names: list[str]) -> None:
         """An axis of evenly spaced, named places."""
