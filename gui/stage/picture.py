@@ -37,11 +37,13 @@ _same_grid = lru_cache(maxsize=64)(Grid)
 
 
 class Picture:
-    def __init__(self, frame: Frame, steady_map: SteadyMap, box: Box, style: Style) -> None:
+    def __init__(self, frame: Frame, steady_map: SteadyMap, box: Box, style: Style, *, stacks: bool = False) -> None:
+        """With `stacks`, the panes lie one under another, as on a phone."""
         self.frame = frame
         self.map = steady_map
         self.box = box
         self.style = style
+        self._stacks = stacks
         for has_close_ups in (False, True):
             self._entries = legend.entries(frame, has_close_ups)
             self._legend_scale, height = _legend_room(style._replace(scale=1), self._entries, box)
@@ -51,12 +53,11 @@ class Picture:
 
     def _grids(self, box: Box) -> list[Grid]:
         lanes = self.frame.lanes
-        width = box.width // len(lanes)
-        header_height = header.HEIGHT * max(
-            unit_for(box._replace(right=box.left + width)), min(width / 330, FOR_A_HALL)
-        )
-        top = box.top + (min(header_height, box.height / 4) if len(lanes) > 1 else 0)
-        boxes = [Box(box.left + width * at, top, box.left + width * (at + 1), box.bottom) for at in range(len(lanes))]
+        self._panes = _panes(box, len(lanes), self._stacks)
+        first = self._panes[0]
+        header_height = header.HEIGHT * max(unit_for(first), min(first.width / 330, FOR_A_HALL))
+        above = min(header_height, first.height / 4) if len(lanes) > 1 else 0
+        boxes = [each._replace(top=each.top + above) for each in self._panes]
         learners = [lane.scenario.learner for lane in lanes]
         wants_side = any(learner.samples_branches and learner.shape == "tree" for learner in learners)
         depth = max(lane.scenario.depth for lane in lanes)
@@ -97,14 +98,22 @@ class Picture:
         for index, scene in enumerate(scenes):
             marks += pane.marks(self.style, scene, opacities)
             if len(scenes) > 1:
-                box = scene.layout.grid.box
-                marks += header.marks(self.style, self.frame, index, box._replace(top=self.box.top, bottom=box.top))
+                band = self._panes[index]._replace(bottom=scene.layout.grid.box.top)
+                marks += header.marks(self.style, self.frame, index, band)
         return marks + self.legend_marks()
 
     def legend_marks(self) -> list[Mark]:
         style = self.style._replace(scale=min(self.style.scale, self._legend_scale))
-        within = self.box._replace(top=self.grids[0].box.bottom)
+        within = self.box._replace(top=self.grids[-1].box.bottom)
         return _legend_marks(style, self._entries, within, self.frame.has_truth)
+
+
+def _panes(box: Box, count: int, stacks: bool) -> list[Box]:
+    if stacks:
+        height = box.height / count
+        return [box._replace(top=box.top + height * at, bottom=box.top + height * (at + 1)) for at in range(count)]
+    width = box.width // count
+    return [box._replace(left=box.left + width * at, right=box.left + width * (at + 1)) for at in range(count)]
 
 
 def _pointed_nodes(pointers: Mapping[int, Pointers], frame: Frame) -> list[int]:
