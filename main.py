@@ -107,6 +107,14 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("--hide-truth", action="store_true")
     render.add_argument("--nodes", choices=("crowd", "time", "limit"), default="crowd", help="on a walker's tree")
     render.add_argument("--theme", choices=("light", "dark"), default="light")
+
+    handout = command("handout", "gui.handout.command", "a lesson, recording or scenario as one web page")
+    handout.add_argument("-o", "--output", required=True, metavar="OUT.html")
+    handout.add_argument("--variants", type=int, metavar="N", help="write a lesson as homework, in so many versions")
+    handout.add_argument("--hide-truth", action="store_true")
+
+    site = command("site", "gui.handout.site", "all bundled lessons as web pages, with an index", file=False)
+    site.add_argument("-o", "--output", required=True, metavar="DIR", help="the folder for the pages")
     return parser, list(commands.choices)
 
 
@@ -138,7 +146,7 @@ def _dispatch(arguments: argparse.Namespace) -> int:
         return 0
     try:
         with interrupts.held():
-            if arguments.module.startswith("gui."):
+            if arguments.module.startswith("gui.app."):
                 importlib.import_module("gui.app.system").prepare(needs_display=arguments.module == "gui.app.launch")
             module = importlib.import_module(arguments.module)
         for path in arguments.plugin:

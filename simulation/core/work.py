@@ -1,6 +1,7 @@
 """Work that may take long is a generator of its progress, so that callers can show it and give up."""
 
 from collections.abc import Callable, Generator
+from contextlib import closing
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -14,3 +15,19 @@ def finish(work: Work[Result], on_progress: Callable[[float], object] = float) -
             on_progress(next(work))
         except StopIteration as done:
             return done.value
+
+
+def between(work: Work[Result], start: float, end: float) -> Work[Result]:
+    """As one part of a larger work, whose progress goes from `start` to `end` meanwhile."""
+    with closing(work):
+        while True:
+            try:
+                done = next(work)
+            except StopIteration as finished:
+                return finished.value
+            yield start + (end - start) * min(done, 1)
+
+
+def at_progress(work: Work[Result], done: float) -> Work[Result]:
+    """Its slices, while the larger work's progress stands still."""
+    return between(work, done, done)
