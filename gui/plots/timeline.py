@@ -148,6 +148,9 @@ class Timeline(QWidget):
         sheet.boxes(Meaning.SCALE, [Box(MARGIN, y - 2, MARGIN + length, y + 2)], theme.faint)
         sheet.boxes(Meaning.SCALE, [Box(MARGIN, y - 2, x_of(frame.now), y + 2)], theme.muted)
         rows = frame.lane.whole
+        is_telling_too_soon = not frame.lane.is_whole and frame.now == frame.frontier  # as while a question is open
+        if is_telling_too_soon:
+            rows = rows[: max(int(rows["step"].searchsorted(frame.lane.step)), 1)]
         tallies = (
             ("jumps", "jumps", theme.jump, -12),
             ("changes", "new pursuit", theme.pursuit, -12),
@@ -168,7 +171,9 @@ class Timeline(QWidget):
                 ]
                 sheet.boxes(Meaning.SCALE, bars, ink)
                 keys.append(("╹" if height < 0 else "╻", ink, name))
-        converged = [moment for moment in frame.converged_at if moment]
+        converged = [
+            moment for moment in frame.converged_at if moment and not (is_telling_too_soon and moment == frame.now)
+        ]
         for glyph, ink, name, moments in (
             ("⚑", theme.ink, "converged", converged),
             ("◆", theme.active, "what if", list(moments_apart(frame.interventions, extent // length))),
