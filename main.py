@@ -91,6 +91,11 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     reproduce.add_argument("--effort", type=float, default=1.0, help="the share of the usual number of runs")
     add_workers(reproduce)
 
+    mark = command("mark", "simulation.commands.marking", "mark the answer files in a folder", file=False)
+    mark.add_argument("lesson", metavar="LESSON", help="the lesson that the homework was made from")
+    mark.add_argument("folder", metavar="FOLDER", help="it is searched with its subfolders")
+    mark.add_argument("-o", "--output", required=True, metavar="marks.csv", help="marks-questions.csv goes beside it")
+
     trace = command("trace", "simulation.commands.tracing", "steps A+1 to A+N, one JSON object a line")
     trace.add_argument("--from", dest="after", type=int, default=0, metavar="A")
     trace.add_argument("--steps", type=int, required=True, metavar="N")

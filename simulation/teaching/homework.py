@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simulation.core.errors import InputError
+from simulation.core.notation import one_line
 from simulation.core.parameters import Parameter, count
 from simulation.core.work import Work
 from simulation.environments.environment import Environment
@@ -41,7 +42,7 @@ def _hash(*parts: object) -> str:
 
 
 def _essence(page: Page) -> list[object]:
-    """What decides what a student is asked. Words may be mended, and a key or a tolerance changed, before marking."""
+    """What decides what a student is asked. Words may be mended before marking, and so may the key to own choices."""
     assert page.question
     question = page.question
     if not (question.subject and page.episode):
@@ -53,7 +54,17 @@ def _essence(page: Page) -> list[object]:
     if isinstance(until, Event):
         until = [until.breakpoint.kind, until.breakpoint.node, until.breakpoint.value, until.times, until.alone]
     changes = [[*change.key, change.value] for change in shown.interventions]
-    return [question.subject, question.node, run, shown.start, until, shown.phase, shown.focus, changes]
+    return [
+        question.subject,
+        question.node,
+        question.within,
+        run,
+        shown.start,
+        until,
+        shown.phase,
+        shown.focus,
+        changes,
+    ]
 
 
 def digest_of(lesson: Lesson) -> str:
@@ -140,11 +151,12 @@ class AnswerFile(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> "AnswerFile":
-        if path.is_file() and path.stat().st_size > LARGEST_ANSWER_FILE:
-            raise InputError("It is too large to be an answer file.")
+        if not path.is_file() or path.stat().st_size > LARGEST_ANSWER_FILE:
+            raise InputError("It is not an answer file.")
         text = read_text(path)
         try:
             found = json.loads(text)
+            json.dumps(found, ensure_ascii=False).encode()  # half a surrogate pair could be written to no sheet
         except (ValueError, RecursionError) as error:
             is_ours = '"treewalk"' in text
             raise InputError("It is cut off, or was edited." if is_ours else "It is not an answer file.") from error
@@ -157,7 +169,7 @@ class AnswerFile(NamedTuple):
         answers = found["answers"]
         if not isinstance(answers, list) or not all(each is None or type(each) in (int, str) for each in answers):
             raise InputError("Its answers are not a list of choices and numbers.")
-        student = _STUDENT.check(found["student"]).encode(errors="replace").decode().strip()
+        student = one_line(_STUDENT.check(found["student"]))
         if not 0 < len(student) <= 200:
             raise InputError("It does not name a student.")
         variant = count("variant", "", None, "", high=variants).check(found["variant"])
