@@ -13,7 +13,7 @@ from gui.panels.catalogue import OPENING
 from gui.panels.left_column import LeftColumn
 from gui.panels.lesson_panel import LessonPanel
 from gui.state.modes import Mode
-from gui.state.view_state import FrontPage, ViewState
+from gui.state.view_state import LESSON_PAGES, FrontPage, ViewState
 from gui.theme.look import Look
 from gui.widgets.banner import PLAIN, Message, Source
 from simulation import load
@@ -159,6 +159,7 @@ class LessonMode(QObject):
     def _show_front_page(self) -> None:
         front = self.state.front_page
         self._pages.setVisible(front is not FrontPage.WORDS)
+        self.panel.stand_alone(front is FrontPage.WORDS)
         if front is FrontPage.FINDINGS:
             self._pages.setCurrentWidget(self._findings_view())
 
@@ -171,7 +172,7 @@ class LessonMode(QObject):
 
     def turn_in_place_of_playing(self) -> bool:
         """A page without a run has nothing to play. Returns whether this is one."""
-        if self.state.front_page not in (FrontPage.WORDS, FrontPage.FINDINGS):
+        if self.state.front_page not in LESSON_PAGES:
             return False
         self.turn(1)
         return True

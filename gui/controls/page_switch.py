@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from gui.controls.commands import Commands
 from gui.controls.document import Document
+from gui.state.modes import Mode
 from gui.state.view_state import FrontPage, ViewState
 from gui.theme.look import Look
 from gui.thread.worker import Task
@@ -24,6 +25,7 @@ class PageSwitch(QObject):
         self.document = document
         self._pages = pages
         self._look = Look()
+        self._behind = FrontPage.RUN
         self.page: ExperimentsPage | None = None
         commands.separate("Run")
         self.switch = commands.add_switch("Run", "experiments", "Experiments", self._switched, "X")
@@ -31,10 +33,12 @@ class PageSwitch(QObject):
         state.front_page_changed.connect(self._show_front_page)
 
     def _switched(self, on: bool) -> None:
-        if on:
+        front = self.state.front_page
+        if on and front is not FrontPage.EXPERIMENTS:
+            self._behind = front
             self.state.set_front_page(FrontPage.EXPERIMENTS)
-        elif self.state.front_page is FrontPage.EXPERIMENTS:
-            self.state.show_run()
+        elif not on and front is FrontPage.EXPERIMENTS:
+            self.state.set_front_page(self._behind if self.state.is_in(Mode.LESSON) else FrontPage.RUN)
 
     def _show_front_page(self) -> None:
         on = self.state.front_page is FrontPage.EXPERIMENTS

@@ -1,8 +1,9 @@
 """The page of a lesson that is being read."""
 
+from dataclasses import replace
 from enum import Enum
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gui import widgets
@@ -14,7 +15,8 @@ from gui.widgets.prose_view import PIXELS, ProseView
 from simulation.teaching.lesson import Lesson
 from simulation.teaching.prose import Prose
 
-LONGEST_LINE = 680
+ALONE = 1.25
+LONGEST_LINE = 600
 """In pixels, for a page that has the window to itself."""
 
 
@@ -30,6 +32,8 @@ class LessonPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._look = Look()
+        self._is_alone = False
         self.where = widgets.label(role="note")
         self.title = widgets.label()
         self.text = ProseView("Text")
@@ -42,9 +46,11 @@ class LessonPanel(QWidget):
         self.previous = widgets.named(widgets.button("◀", lambda: self.turned.emit(-1)), "Previous page")
         self.play = widgets.button("Play", self.play_asked.emit)
         self.next = widgets.button("Next ▶", lambda: self.turned.emit(1))
-        self._detour = QFrame(objectName="detour")  # type: ignore[call-arg]
+        self._detour = QFrame()
+        self._detour.setObjectName("detour")
         self._detour.setLayout(widgets.column(self.detour_note, widgets.row(self.way_back, None), margin=6))
-        self._ending = QFrame(objectName="ending")  # type: ignore[call-arg]
+        self._ending = QFrame()
+        self._ending.setObjectName("ending")
         ending = widgets.column(self.conclusion)
         ending.setContentsMargins(9, 2, 0, 0)
         self._ending.setLayout(ending)
@@ -55,8 +61,21 @@ class LessonPanel(QWidget):
         centred = widgets.row(None, self._page, None, spacing=0)
         centred.setStretch(1, 1000)
         self.setLayout(centred)
+        for button in (self.previous, self.play, self.next, self.way_back):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the run
 
     def set_look(self, look: Look) -> None:
+        self._look = look
+        self._restyle()
+
+    def stand_alone(self, is_alone: bool) -> None:
+        """With the window to itself, the page has larger type."""
+        if is_alone != self._is_alone:
+            self._is_alone = is_alone
+            self._restyle()
+
+    def _restyle(self) -> None:
+        look = replace(self._look, scale=self._look.scale * (ALONE if self._is_alone else 1))
         theme = look.theme
         for view in (self.text, self.conclusion, self.question, self.sliders):
             view.set_look(look)
@@ -64,7 +83,7 @@ class LessonPanel(QWidget):
         self.setStyleSheet(
             f"QLabel, QLineEdit {{ font-size: {round(PIXELS * look.scale)}px; }}"
             f"QPushButton {{ font-size: {round(12 * look.scale**0.5)}px; }}"
-            f"#ending {{ border-left: 3px solid {theme.weight}; }}"
+            f"#ending {{ border: 0 solid {theme.weight}; border-left: 3px solid {theme.weight}; }}"
             f"#detour {{ background: {blend(theme.paper, theme.weight, 0.13)}; border-radius: 5px; }}"
         )
         self.where.setStyleSheet(f"font-size: {round(11 * look.scale)}px;")

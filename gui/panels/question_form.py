@@ -92,6 +92,8 @@ class QuestionForm(QWidget):
 
     def judge(self, given: float | None, key: Key) -> None:
         assert self.asked
+        if self._form.isAncestorOf(self.window().focusWidget() or self):
+            self.window().setFocus()  # or the keys would pass to the next button
         self._form.hide()
         if given is None:
             verdict = f"The answer: {key.answer}"

@@ -20,6 +20,9 @@ class FrontPage(Enum):
     FINDINGS = auto()  # a lesson's experiment
 
 
+LESSON_PAGES = (FrontPage.WORDS, FrontPage.FINDINGS)
+
+
 class Callout(NamedTuple):
     lane: int
     node: int
@@ -158,7 +161,8 @@ class ViewState(QObject):
         return mode in self.modes
 
     def set_mode(self, mode: Mode, on: bool) -> None:
-        if on and not self.is_in(mode):
+        keeps_a_page = mode is Mode.PRESENTING and self.front_page in LESSON_PAGES
+        if on and not self.is_in(mode) and not keeps_a_page:
             self.show_run()  # every mode is about the run
         self._set_modes(modes.switched(self.modes, mode, on))
 

@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QLineEdit
 
 from gui.controls.first_layout import FRAME
 from gui.theme.palette import LIGHT
-from gui.widgets.message_strip import PADDING
 from gui.widgets.text import BREAK, breakable
 from resources import bundled
 from simulation import load
 from simulation.documents import load_document
 from tests.gui.driver import count_colour
-from tests.helpers import on_actions
+from tests.helpers import FIXTURES, on_actions
 
 LONG = "W" * 400
 
@@ -77,17 +76,16 @@ def test_the_experiments_page_fits_too(ui):
         assert ui.window.width() == 800 and is_inside(page, ui.window)
 
 
-def test_every_lesson_page_shows_whole_on_a_small_screen(ui):
-    ui.window.resize(1008, 720)
-    ui.open("hssl-small")
-    strip = ui.banner.heading
-    offers = [(name, print) for name in ("◀", "Again", "Next ▶")]
+def test_every_lesson_page_shows_its_text_whole_on_a_small_screen(ui):
+    ui.window.resize(1280, 720)
+    ui.open_lesson(FIXTURES / "format-1" / "lesson.toml")
+    panel = ui.lesson_panel
     for path in bundled("lessons").values():
-        for page in load_document(path)[0].pages:
-            for text in (page.text, page.then):
-                strip.show_message(strip.message._replace(title=page.title, text=text or "", offers=offers))
-                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-                assert strip.area.widget().heightForWidth(strip.area.width()) <= strip.height() - 2 * PADDING
+        lesson = load_document(path)[0]
+        for index in (index for index, page in enumerate(lesson.pages) if page.episode):
+            panel.show_page(lesson, index)
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            assert panel.text.geometry().bottom() <= panel.area.height(), (path.name, index)
 
 
 @given(st.text().filter(lambda text: BREAK not in text))

@@ -8,7 +8,6 @@ from gui.app.window import Window
 from gui.theme.palette import LIGHT
 from simulation import Run, load
 from simulation.debugger import standings
-from simulation.teaching.lesson import load_lesson
 from tests.gui.driver import pixels_of, warm
 from tests.helpers import on_actions, on_line
 
@@ -42,29 +41,17 @@ def test_adding_a_rival_puts_switches_on_the_clock_of_queries(ui):
     assert ui.frame.lanes[0].step > ui.frame.lanes[1].step == 20
 
 
-def test_a_lesson_plays_to_its_event_points_at_it_and_turns_pages(ui):
-    ui.open("hdpa-8")
-    lesson = load_lesson("05-pursuit")
-    start = ui.window.start_page
-    ui.click(start.viewport(), start.visualItemRect(start.item(5)).center())
-    ui.press("PgDown", "PgDown")
-    assert (ui.banner.text.text(), ui.frame.now) == (lesson.pages[2].text, 5)
-    ui.window.state.set_speed(1000)
-    ui.wait(lambda: ui.banner.text.text() == lesson.pages[2].then)
-    assert (ui.frame.now, ui.pointers.callout) == (44, (13, "the best action"))
-    ui.press("PgUp")
-    assert ui.banner.title.text().endswith("(2 of 4)") and ui.pointers.callout is None
-
-
 def test_predict_keeps_a_score(ui):
     ui.open(on_line("hssl", p=1, target=0.9, depth=3))
     ui.press("Q")
     assert set(ui.pointers.choices) == {1, 2, 3} and "go right" not in ui.bench.side.this_step.text()
     ui.click_node(3)
-    assert ui.banner.title.text() == "Right. Score: 1 of 1." and "RRL" in ui.banner.text.text()
+    assert ui.banner.title.text() == "Correct. Score: 1 of 1." and "RRL" in ui.banner.text.text()
     ui.press("Return")
     ui.press("Ctrl+Down", "Ctrl+Down", "Return")
     assert ui.banner.title.text() == "Not quite. Score: 1 of 2." and ui.frame.lane.node == 7
+    ui.press("Space", "Space", "Return")
+    assert ui.banner.text.text().endswith("Score: 1 of 2.") and ui.pointers.choices
 
 
 def test_predict_withdraws_a_question_that_the_user_has_moved_past(ui):

@@ -1,8 +1,8 @@
 from PySide6.QtWidgets import QScrollArea
 
 from gui.theme.palette import LIGHT
-from resources import bundled
 from simulation import check_guarantees, load
+from simulation.teaching.lesson import load_lesson
 from tests.gui.driver import warm
 from tests.gui.experiments.test_experiments import run, start
 
@@ -44,9 +44,11 @@ def test_a_scenario_without_a_guarantee_gets_a_sentence_before_and_on_run(ui):
 
 def test_the_lessons_pointer_leads_to_the_theorems_for_its_rewards(ui):
     ui.open("hdpa-16")
-    ui.window.file_menu.open(bundled("lessons")["11-why-a-small-delta-is-safe"])
-    ui.settle()
-    ui.press("PgDown", "PgDown", "PgDown", "PgDown", "X")
+    lesson = load_lesson("11-why-a-small-delta-is-safe")
+    ui.open_lesson(
+        lesson, next(at for at, page in enumerate(lesson.pages) if "Guarantees" in page.then.plain + page.text.plain)
+    )
+    ui.press("X")
     page = ui.window.page_switch.page
     page.tab_bar.setCurrentIndex(TAB)
     assert page.isVisible() and page.tab_bar.tabText(TAB) == "Guarantees" and page.go.text() == "Run"

@@ -18,9 +18,9 @@ from simulation.core.work import finish
 from simulation.debugger.crowds.others import Others
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
-from simulation.teaching.lesson import load_lesson
-from tests.gui.driver import pixels_of, warm
-from tests.helpers import on_actions, on_line
+from simulation.teaching.lesson import Lesson
+from tests.gui.driver import pixels_of
+from tests.helpers import FIXTURES, on_actions, on_line
 
 SIZE = QSize(900, 420)
 LINE = on_line("hssl", 1, 0.9, depth=4)
@@ -117,11 +117,15 @@ def test_a_gifs_caption_has_the_colour_of_the_windows(ui, film, tmp_path, dark):
 
 
 def test_a_film_of_a_lesson_keeps_its_text_and_points_when_the_run_arrives(ui, film):
-    lesson = load_lesson("05-pursuit")
-    page = replace(lesson.pages[2], text="Watch closely.", say="look here")
-    warm(page.scenario)
-    ui.window.lesson_mode.open(replace(lesson, pages=(page,)))
-    ui.settle()
+    page = {
+        "title": "T",
+        "text": "Watch closely.",
+        "scenario": "hdpa-8",
+        "until": 9,
+        "point": "best",
+        "say": "look here",
+    }
+    ui.open_lesson(Lesson.parse({"title": "L", "pages": [page]}, FIXTURES))
     goal = ui.frame.goal
     assert ui.frame.now < goal
     pictures = film(goal - 1, goal + 1)
@@ -129,7 +133,7 @@ def test_a_film_of_a_lesson_keeps_its_text_and_points_when_the_run_arrives(ui, f
     assert moments_with(pictures, "Watch closely.") == [goal - 1, goal, goal + 1]
     ui.window.state.set_hides_truth(True)
     hidden = film(goal - 1, goal + 1)
-    assert not moments_with(hidden, "look here") + moments_with(hidden, "Watch closely.")
+    assert not moments_with(hidden, "look here") and moments_with(hidden, "Watch closely.")
 
 
 def test_a_film_has_the_callout_of_predict_at_its_step_only(ui, film):

@@ -15,14 +15,12 @@ from gui.stage.map.layout import Layout
 from gui.stage.map.steady_map import SteadyMap
 from gui.stage.marks import Box
 from main import main
-from resources import bundled
 from simulation import load
 from simulation.core.tree import level, point_in
 from simulation.core.work import finish
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
-from simulation.documents import load_document
-from tests.helpers import on_actions, on_line
+from tests.helpers import FIXTURES, on_actions, on_line
 
 LAPTOP = Box(0, 0, 800, 420)
 
@@ -154,15 +152,12 @@ def test_the_target_can_be_dragged_finely_in_a_close_up(ui):
 
 
 def test_an_export_of_a_lesson_has_its_callout_and_its_words(ui, tmp_path):
-    lesson, _ = load_document(bundled("lessons")["05-pursuit"])
-    index, page = next((index, page) for index, page in enumerate(lesson.pages) if page.say and page.then)
-    ui.window.lesson_mode.open(lesson, index)
-    ui.settle()
+    page = ui.open_lesson(FIXTURES / "format-1" / "lesson.toml").pages[0]
     ui.window.transport.seek(ui.frame.goal)
     ui.settle()
     finish(ui.window.exporter.present_view(tmp_path / "a.svg").run())
     written = " ".join(each.text for each in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text"))
-    assert page.say in written and " ".join(page.then.split()) in written
+    assert page.episode.say in written and page.then.plain in written
 
 
 def test_predict_offers_the_ends_of_the_map_as_it_is_now(ui):

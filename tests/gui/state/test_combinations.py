@@ -9,28 +9,23 @@ from hypothesis import strategies as st
 from gui.state.modes import Mode
 from gui.state.view_state import FrontPage
 from gui.thread.worker import Task
-from simulation.teaching.lesson import load_lesson
-from tests.gui.driver import warm
-from tests.helpers import on_actions, on_line
+from tests.helpers import FIXTURES, on_actions, on_line
 
 SWITCHES = {Mode.PREDICT: "predict", Mode.ANSWERING: "answering", Mode.PRESENTING: "present"}
 
 
 def arrive_in_a_lesson(ui):
-    lesson = load_lesson("05-pursuit")
-    warm(lesson.pages[2].scenario)
-    ui.window.lesson_mode.open(lesson, 2)
-    ui.settle()
+    lesson = ui.open_lesson(FIXTURES / "format-1" / "lesson.toml")
     ui.window.transport.seek(ui.frame.goal)
     ui.settle()
-    return lesson.pages[2]
+    return lesson.pages[0]
 
 
 def test_predict_inside_a_lesson_leaves_the_page_and_its_callout(ui):
     page = arrive_in_a_lesson(ui)
     callout = ui.pointers.callout
     ui.press("Q")
-    assert ui.banner.title.text().startswith("Which path") and ui.pointers.callout is None
+    assert ui.banner.title.text().startswith("Where will") and ui.pointers.callout is None
     ui.click_node(ui.pointers.choices[0])
     guessed = ui.pointers.callout
     assert "Score" in ui.banner.title.text() and guessed not in (None, callout)
@@ -38,7 +33,7 @@ def test_predict_inside_a_lesson_leaves_the_page_and_its_callout(ui):
     ui.settle()
     assert ui.banner.title.text() == "Predict" and ui.pointers.callout is None
     ui.press("Q")
-    assert (ui.banner.text.text(), ui.pointers.callout) == (page.then, callout)
+    assert (ui.lesson_panel.conclusion.prose, ui.pointers.callout) == (page.then, callout)
 
 
 def test_a_refusal_ends_the_mode_and_its_complaint_stays(ui):
@@ -102,7 +97,8 @@ def test_after_any_switches_the_window_shows_the_state_and_the_lesson_is_still_t
         ui.settle()
         assert all(window.commands[each].isChecked() == state.is_in(mode) for mode, each in SWITCHES.items())
         is_asking = state.is_in(Mode.PREDICT) or state.is_in(Mode.ANSWERING)
-        assert ui.banner.title.text().startswith(page.title) != is_asking
+        assert (ui.banner.title.text() == page.episode.scenario.heading) != is_asking
+        assert ui.lesson_panel.title.isVisible() and ui.lesson_panel.title.text() == page.title
         assert state.is_in(Mode.PREDICT) or not ui.pointers.choices
         assert ui.bench.caption.isVisible() == state.is_in(Mode.PRESENTING)
         assert ui.view.frame.has_truth != state.hides_truth

@@ -26,6 +26,7 @@ def test_any_sequence_keeps_the_rules_and_observers_can_follow_it(moves):
         if isinstance(move, Event):
             state.notice(move)
             survivors = {Mode.PRESENTING} if move is Event.OPEN else {Mode.PRESENTING, Mode.LESSON}
+            survivors |= {Mode.PREDICT} if move is Event.PLAY else set()
             assert state.modes == before & survivors
         else:
             mode, on = move
@@ -47,12 +48,11 @@ def test_each_mode_has_its_own_callout_which_goes_with_it():
     state.set_choices(Choices(0, (1, 2)))
     state.set_callout(Mode.PREDICT, Callout(0, 3, "here"))
     assert state.callout.node == 3
-    state.notice(Event.PLAY)
+    state.notice(Event.REFUSAL)
     assert (state.callout, state.choices.nodes) == (lessons, ())
     state.set_hides_truth(True)
-    assert state.callout is None
-    state.set_hides_truth(False)
-    state.start_run(0)
+    assert state.callout == lessons
+    state.notice(Event.OPEN)
     state.set_mode(Mode.LESSON, True)
     assert state.callout is None
 

@@ -39,11 +39,11 @@ def test_a_child_that_fails_in_any_way_is_reported(ui, monkeypatch, tmp_path):
 
 
 def test_progress_goes_when_a_lessons_event_never_comes(ui, monkeypatch, tmp_path):
-    monkeypatch.setattr("simulation.teaching.lesson.LONGEST_PAGE", 10**6)
+    monkeypatch.setattr("simulation.teaching.episode.LONGEST_PAGE", 10**6)
     honest = {"environment": {"p": 1.0, "target": 0.3}, "learner": {"name": "hssl"}}
     page = {"title": "Waiting", "text": "For a lie.", "scenario": honest, "until": "lie"}
     lesson = Lesson.parse({"title": "In vain", "pages": [page]}, tmp_path)
-    warm(lesson.pages[0].scenario)
+    warm(lesson.pages[0].episode.scenario)
     labels = []
     ui.window.simulator.progressed.connect(lambda label, fraction: labels.append(label))
     ui.window.lesson_mode.open(lesson)
