@@ -5,18 +5,19 @@ What draws and writes them is imported on first use, so that the window starts s
 
 import copy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QProgressDialog
 
 from gui import widgets
 from gui.controls.commands import Commands
 from gui.controls.document import Document
 from gui.controls.lesson_mode import LessonMode
 from gui.controls.page_switch import PageSwitch
+from gui.controls.sliced_work import SlicedWork
 from gui.export.on_stage import CalloutRule, OnStage
 from gui.panels.workbench import Workbench
 from gui.state.modes import Mode
@@ -24,7 +25,6 @@ from gui.state.view_state import FrontPage, ViewState
 from gui.widgets.banner import NEWS, TROUBLE
 from gui.widgets.failures import explain
 from gui.widgets.save_dialog import ask_where_to_save
-from simulation.core.work import Work
 from simulation.debugger.snapshot import Frame
 
 if TYPE_CHECKING:
@@ -51,20 +51,11 @@ class Exporter(QObject):
         self._page_switch = page_switch
         self._lesson_mode = lesson_mode
         self.bench = bench
-        self._work: Work[str] | None = None
-        self._name = ""
-        self._warning = ""
+        self.work = SlicedWork(bench, bench.banner, "Exporting…", "Not exported.")
         self._warning_on_opening = ""
         """An export replays the run on screen faithfully, so it would not notice that this is not the saved one."""
         document.simulator.opening.connect(lambda: self._note_warning(""))
         document.simulator.warned.connect(self._note_warning)
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._continue)
-        self._progress = QProgressDialog("Exporting…", "Cancel", 0, 1000, bench, minimumDuration=400)
-        self._progress.setWindowTitle("Treewalk")
-        self._progress.setWindowModality(Qt.WindowModality.NonModal)
-        self._progress.reset()
-        self._progress.canceled.connect(self.cancel)
         commands.separate("File")
         commands.add("File", "export", "Export…", self.ask, "Ctrl+E")
         commands.add("File", "copy", "Copy the view", lambda: self.copy("view"), "Ctrl+C")
@@ -74,7 +65,7 @@ class Exporter(QObject):
 
     @property
     def is_busy(self) -> bool:
-        return self._work is not None
+        return self.work.is_busy
 
     def _note_warning(self, warning: str) -> None:
         self._warning_on_opening = warning
@@ -140,32 +131,14 @@ class Exporter(QObject):
         dialog.deleteLater()
 
     def start(self, job: "ExportJob") -> None:
-        self.cancel()
-        self._work = job.run()
-        self._name = job.path.name
-        self._warning = self._warning_on_opening
-        self._progress.setValue(0)
-        self._timer.start()
+        self.work.start(job.run(), partial(self._announce, job.path, self._warning_on_opening))
 
     def cancel(self) -> None:
-        work = self._work
-        self._work = None
-        self._timer.stop()
-        self._progress.reset()
-        if work:
-            work.close()
+        self.work.cancel()
 
-    def _continue(self) -> None:
-        assert self._work
-        try:
-            self._progress.setValue(min(round(1000 * next(self._work)), 999))
-            return
-        except StopIteration as done:
-            warning = done.value or self._warning
-            self.bench.banner.announce(f"Exported {self._name}.", warning, tone=TROUBLE if warning else NEWS)
-        except BaseException as error:  # if the work were tried again, it would seem to have finished
-            self.bench.banner.complain("Not exported.", explain(error))
-        self.cancel()
+    def _announce(self, path: Path, earlier_warning: str, warning: str) -> None:
+        warning = warning or earlier_warning
+        self.bench.banner.announce(f"Exported {path.name}.", warning, tone=TROUBLE if warning else NEWS)
 
     def copy(self, part: str) -> None:
         from gui.export.clipboard import copy_picture

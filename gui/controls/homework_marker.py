@@ -1,0 +1,79 @@
+"""Marking a folder of answer files in the window. What does the work is imported on first use."""
+
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+
+from gui import widgets
+from gui.controls.commands import Commands
+from gui.controls.sliced_work import SlicedWork
+from gui.widgets.banner import Banner
+from gui.widgets.save_dialog import ask_where_to_save
+from simulation import InputError
+from simulation.teaching.lesson import Lesson, load_lesson
+
+if TYPE_CHECKING:
+    from simulation.teaching.marking import Marks
+
+
+class HomeworkMarker(QObject):
+    def __init__(
+        self, window: QWidget, commands: Commands, banner: Banner, open_lesson: Callable[[], Lesson | None]
+    ) -> None:
+        super().__init__(window)
+        self._window = window
+        self._banner = banner
+        self._open_lesson = open_lesson
+        self.work = SlicedWork(window, banner, "Marking…", "Not marked.")
+        self.report: QDialog | None = None
+        commands.add("Teach", "mark", "Mark homework…", self._ask_folder)
+
+    def _ask_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._window, "The folder of answer files"):
+            self.mark(Path(name))
+
+    def mark(self, folder: Path) -> None:
+        """Against the lesson that is open, if any of the files answers it. Else the user is asked for the lesson."""
+        from simulation.teaching.marking import is_answered_in, mark
+
+        try:
+            lesson = self._open_lesson()
+            if not (lesson and is_answered_in(lesson, folder)):
+                lesson = self._ask_lesson(folder)
+        except InputError as error:
+            self._banner.complain("Not marked.", str(error))
+            return
+        if lesson:
+            self.work.start(mark(lesson, folder), lambda marks: self._save(marks, folder))
+
+    def _ask_lesson(self, folder: Path) -> Lesson | None:
+        title = "The lesson that this homework was made from"
+        name, _ = QFileDialog.getOpenFileName(self._window, title, str(folder.parent), "Lessons (*.toml)")
+        return load_lesson(name) if name else None
+
+    def _save(self, marks: "Marks", folder: Path) -> None:
+        from simulation.teaching.mark_sheets import files_for, write_marks
+
+        suggestion = str(folder.parent / f"{folder.name}-marks.csv")
+        path = ask_where_to_save(self._window, "Save the marks", suggestion, "CSV (*.csv)") if marks.marked else None
+        written = "Nothing was saved."
+        try:
+            if path:
+                write_marks(marks, path)
+                written = f"Saved {' and '.join(each.name for each in files_for(path))}."
+        except InputError as error:
+            written = f"Not saved. {error}"
+        self._show(marks, written)
+
+    def _show(self, marks: "Marks", written: str) -> None:
+        from simulation.experiments.tables import as_html
+        from simulation.teaching.mark_sheets import question_table, remarks
+
+        listed = "".join(f"<li>{escape(remark)}</li>" for remark in remarks(marks))
+        notes = f"<h3>Files that need a look</h3><ul>{listed}</ul>" if listed else ""
+        html = f"<h3>{escape(written)}</h3>{as_html(question_table(marks))}{notes}"
+        self.report = widgets.show_html(self._window, "Marks", html, 820, 480)

@@ -1,0 +1,58 @@
+"""Long work in the window's own thread, a slice at a time, with progress and Cancel."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from gui.widgets.banner import Banner
+from gui.widgets.failures import explain
+from simulation.core.work import Result, Work
+
+
+class SlicedWork(QObject):
+    def __init__(self, parent: QWidget, banner: Banner, label: str, complaint: str) -> None:
+        """`complaint` heads the notice if the work fails."""
+        super().__init__(parent)
+        self._banner = banner
+        self._complaint = complaint
+        self._work: Work[Any] | None = None
+        self._then: Callable[[Any], object] = id
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._continue)
+        self._progress = QProgressDialog(label, "Cancel", 0, 1000, parent, minimumDuration=400)
+        self._progress.setWindowTitle("Treewalk")
+        self._progress.setWindowModality(Qt.WindowModality.NonModal)
+        self._progress.reset()
+        self._progress.canceled.connect(self.cancel)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._work is not None
+
+    def start(self, work: Work[Result], then: Callable[[Result], object]) -> None:
+        self.cancel()
+        self._work = work
+        self._then = then
+        self._progress.setValue(0)
+        self._timer.start()
+
+    def cancel(self) -> None:
+        work = self._work
+        self._work = None
+        self._timer.stop()
+        self._progress.reset()
+        if work:
+            work.close()
+
+    def _continue(self) -> None:
+        assert self._work
+        try:
+            self._progress.setValue(min(round(1000 * next(self._work)), 999))
+        except StopIteration as done:
+            self.cancel()
+            self._then(done.value)
+        except BaseException as error:  # if the work were tried again, it would seem to have finished
+            self.cancel()
+            self._banner.complain(self._complaint, explain(error))
