@@ -17,6 +17,7 @@ from gui.controls.exporter import Exporter
 from gui.controls.field_keys import FieldKeys
 from gui.controls.file_menu import FileMenu
 from gui.controls.help_menu import add_help
+from gui.controls.homework_marker import HomeworkMarker
 from gui.controls.key_bar import KeyBar
 from gui.controls.lesson_mode import LessonMode
 from gui.controls.nodes_menu import add_node_choices
@@ -79,6 +80,7 @@ class Window(QMainWindow):
             page_switch=self.page_switch,
             lesson_mode=self.lesson_mode,
         )
+        self.homework_marker = HomeworkMarker(self, self.commands, self.banner, lambda: self.lesson_mode.lesson)
         self.drop_target = DropTarget(self, self.commands, self.file_menu, self.setup)
         self.plugin_loader = PluginLoader(self.commands, self.document)
         self._outside_status = OutsideStatus(self.simulator, self.banner)
@@ -136,6 +138,7 @@ class Window(QMainWindow):
         simulator.compiler.waiting.connect(self._show_compiling)
         self.plugin_loader.loaded.connect(self.setup.use_loaded)
         self.drop_target.rewards_taken.connect(lambda: self.left.setCurrentWidget(self.setup))
+        self.drop_target.folder_dropped.connect(self.homework_marker.mark)
         self.setup.edited.connect(self._restart)
         self.document.changed.connect(self._name_window)
         self.view_menu.changed.connect(self._apply_look)
@@ -225,6 +228,7 @@ class Window(QMainWindow):
         self.recovery.stop(keep=True)
         self.file_menu.tables.cancel()
         self.exporter.cancel()
+        self.homework_marker.work.cancel()
         self.plugin_loader.stop()
         self.page_switch.shut_down()
         self.lesson_mode.shut_down()

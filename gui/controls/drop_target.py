@@ -1,4 +1,4 @@
-"""Files and spreadsheet cells that are dropped on the window, or pasted into it."""
+"""Files, folders and spreadsheet cells that are dropped on the window, or pasted into it."""
 
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from simulation.problems import Actions
 
 class DropTarget(QObject):
     rewards_taken = Signal()
+    folder_dropped = Signal(object)
 
     def __init__(self, window: QWidget, commands: Commands, file_menu: FileMenu, setup: SetupPanel) -> None:
         super().__init__(window)
@@ -46,7 +47,9 @@ class DropTarget(QObject):
             QTimer.singleShot(0, self, lambda: self._use(found))
 
     def _use(self, found: Source) -> None:
-        if isinstance(found, Path) and found.suffix.lower() not in TABLE_SUFFIXES:
+        if isinstance(found, Path) and found.is_dir():
+            self.folder_dropped.emit(found)
+        elif isinstance(found, Path) and found.suffix.lower() not in TABLE_SUFFIXES:
             self._file_menu.open(found)
         else:
             self._preview(found)

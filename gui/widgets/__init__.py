@@ -9,12 +9,14 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QHBoxLayout,
     QLabel,
     QLayout,
     QMenu,
     QPushButton,
     QScrollArea,
+    QTextBrowser,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -152,3 +154,16 @@ def resize_within_screen(dialog: QWidget, width: int, height: int) -> None:
 def discard(widget: QWidget) -> None:
     widget.hide()
     widget.deleteLater()
+
+
+def show_html(parent: QWidget, title: str, html: str, width: int, height: int) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    text = named(QTextBrowser(), title)
+    text.document().setDefaultStyleSheet("th, td { padding-right: 10px; }")
+    text.setHtml(html)
+    dialog.setLayout(column(text, margin=12))
+    resize_within_screen(dialog, width, height)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+    return dialog

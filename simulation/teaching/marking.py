@@ -84,6 +84,12 @@ def mark(lesson: Lesson, folder: Path, own_files: Collection[Path] = ()) -> Work
     return Marks(questions, marked, [script for script in scripts if script.status is not Status.MARKED])
 
 
+def is_answered_in(lesson: Lesson, folder: Path) -> bool:
+    if not any(page.question for page in lesson.pages):
+        return False
+    return any(_read(path, folder, lesson).status is Status.MARKED for path in _files_in(folder, ()))
+
+
 def _files_in(folder: Path, own_files: Collection[Path]) -> list[Path]:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Put the answer files in one, and unpack any archive.")
