@@ -36,6 +36,8 @@ def command(arguments: Namespace) -> int:
             window.setup.use_loaded(loaded)
     if arguments.file or arguments.plugin:
         window.left.setCurrentWidget(window.setup)
+    else:
+        window.beginning.offer()
     window.panel_layout.suit_screen(window.screen().availableSize())
     window.show()
     if is_table:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabWidg
 from gui import widgets
 from gui.controls.agent_file import AgentFile
 from gui.controls.answer_mode import AnswerMode
+from gui.controls.beginning import Beginning
 from gui.controls.commands import Commands
 from gui.controls.debug_menu import DebugMenu
 from gui.controls.document import Document
@@ -19,6 +20,7 @@ from gui.controls.file_menu import FileMenu
 from gui.controls.help_menu import add_help
 from gui.controls.key_bar import KeyBar
 from gui.controls.lesson_mode import LessonMode
+from gui.controls.manual import Manual
 from gui.controls.nodes_menu import add_node_choices
 from gui.controls.other_future import OtherFuture
 from gui.controls.outside_status import OutsideStatus
@@ -92,6 +94,8 @@ class Window(QMainWindow):
         self.panel_layout = PanelLayout(
             self, state, self.commands, bench=self.bench, body=self.body, toolbar=self.transport, settings=settings
         )
+        self.beginning = Beginning(self, self.commands, self.file_menu, self.view_menu, settings)
+        self.manual = Manual(self, self.commands, self.view_menu, self.banner)
         add_help(self, self.commands)
         self.commands.separate("File")
         self.commands.add("File", "quit", "Quit", self.close, "Ctrl+Q")
@@ -140,6 +144,8 @@ class Window(QMainWindow):
         self.why.wants_timeline.connect(self.panel_layout.present_timeline)
         self.lesson_mode.plot_chosen.connect(self.panel_layout.choose_plot)
         self.start_page.chosen.connect(self.file_menu.open)
+        self.start_page.commanded.connect(lambda name: self.commands[name].trigger())
+        self.start_page.manual_wanted.connect(self.manual.open)
         self.pages.currentChanged.connect(self._turn_page)
         self.banner.complained.connect(self.state.show_run)
         self.document.changed.connect(lambda: self.start_page.fill(self.document.recent()))
@@ -158,6 +164,7 @@ class Window(QMainWindow):
         apply_theme(self.view_menu.look.theme)
         look = self.panel_layout.restyle(self.view_menu.look)
         self.transport.set_look(look)
+        self.start_page.set_look(look)
         self.bench.set_look(look, self.panel_layout.room_scale)
         self.page_switch.set_look(look)
 

@@ -52,7 +52,7 @@ class FileMenu(QObject):
         lesson_menu, copy_menu = (
             commands.menus["Teach"].addMenu(title) for title in ("Lessons", "Copy a lesson to edit")
         )
-        for path, title in bundled_lessons().items():
+        for path, (title, _) in bundled_lessons().items():
             widgets.add_item(lesson_menu, title, self.open, path)
             widgets.add_item(copy_menu, f"{title}…", self._copy_lesson, path)
         commands.separate("Run")
@@ -106,7 +106,7 @@ class FileMenu(QObject):
             self.scenario_menu.addSeparator()
             heading = self.scenario_menu.addAction(group)
             heading.setEnabled(False)
-            for path, title in titles.items():
+            for path, (title, _) in titles.items():
                 widgets.add_item(self.scenario_menu, f"   {title}", self.open, path)
 
     def _fill_recent(self) -> None:

@@ -25,5 +25,5 @@ def add_help(window: QWidget, commands: Commands) -> None:
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    commands.add("Help", "keys", "Keys", show_keys, "?", "F1")
+    commands.add("Help", "keys", "Keys", show_keys, "?")
     commands.add("Help", "about", "About Treewalk", lambda: QMessageBox.about(window, "Treewalk", ABOUT))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from gui import widgets
 from gui.panels.learner_menu import LearnerMenu
 from gui.widgets.fields import Form
+from gui.widgets.term_label import TermLabel
 from simulation.core.parameters import Values
 from simulation.learners import LEARNERS
 from simulation.scenario import Entrant
@@ -20,7 +21,7 @@ class LearnerForm(QWidget):
     def __init__(self, table: Values, is_rival: bool) -> None:
         super().__init__()
         self.menu = LearnerMenu("Rival" if is_rival else "Learner")
-        self._about = widgets.label(role="note")
+        self._about = TermLabel(role="note")
         self.choice = widgets.label(role="note")
         self.form = Form()
         remove = widgets.named(QToolButton(), "Remove rival")

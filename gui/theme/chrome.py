@@ -36,6 +36,7 @@ def apply_theme(theme: Theme) -> None:
 def _style_sheet(t: Theme) -> str:
     hover = blend(t.panel, t.weight, 0.1)
     chosen = blend(t.panel, t.weight, 0.22)
+    news = blend(t.paper, t.weight, 0.13)
     return f"""
         QToolBar {{ border: none; border-bottom: 1px solid {t.faint}; background: {t.panel}; padding: 3px 6px; }}
         QMenuBar, QStatusBar {{ background: {t.panel}; }}
@@ -59,10 +60,22 @@ def _style_sheet(t: Theme) -> str:
         QSplitter::handle {{ background: {t.faint}; }}
         QScrollArea, QTextBrowser {{ border: none; background: {t.panel}; }}
         QListWidget, QTableWidget {{ border: 1px solid {t.faint}; border-radius: 4px; }}
-        #start {{ border: none; background: {t.panel}; }}
-        #start::item {{ padding: 3px 8px; }}
-        #start::item:disabled {{ color: {t.muted}; }}
-        #start::item:hover:enabled, #start::item:selected {{ background: {chosen}; color: {t.ink}; }}
+        QPushButton[role="card"] {{ border-color: transparent; background: transparent; }}
+        QPushButton[role="card"]:hover, #page QPushButton[role="game"]:hover {{ background: {hover}; }}
+        QPushButton[role="card"]:focus, QPushButton[role="game"]:focus {{ border-color: {t.weight}; }}
+        QLabel[role="name"] {{ font-weight: bold; }}
+        QLabel[role="link"] {{ color: {t.weight}; }}
+        QLabel[role="thumbnail"] {{ border: 1px solid {t.faint}; }}
+        QLabel[role="title"] {{ font-size: 19px; font-weight: bold; }}
+        QLabel[role="prose"] {{ font-size: 14px; }}
+        QLabel[role="status"] {{ font-size: 14px; background: {news}; border-radius: 5px; padding: 4px 10px; }}
+        #offer {{ background: {news}; }}
+        #page, #page QScrollArea, #page QScrollArea > QWidget > .QWidget, #page QTextBrowser {{
+            background: {t.paper};
+        }}
+        #contents {{ border: none; }}
+        #contents::item {{ padding: 5px 4px; }}
+        #contents::item:selected {{ background: {chosen}; color: {t.ink}; }}
         #results, #results QTextBrowser {{ background: {t.paper}; }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {t.faint}; }}
         QTabBar::tab {{ padding: 7px 8px; border: none; border-bottom: 2px solid transparent; color: {t.muted}; }}

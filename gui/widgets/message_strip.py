@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 from gui import widgets
 from gui.theme.look import Look, font
 from gui.theme.palette import blend
+from gui.widgets.term_label import TermLabel
 from gui.widgets.text import breakable
 
 Offer = tuple[str, Callable[[], object]]
@@ -39,7 +40,7 @@ class MessageStrip(QFrame):
         self.look = Look()
         self.message = Message("", tone=PLAIN)
         self.title = widgets.label()
-        self.text = widgets.label()
+        self.text = TermLabel()
         self.buttons: list[QPushButton] = []
         self._least_height = least_height
         self._room_scale = 1.0
