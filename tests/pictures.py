@@ -1,6 +1,7 @@
 """python -m tests.pictures makes the manual's pictures again, from the real window."""
 
 import os
+from unittest.mock import patch
 
 from main import main
 from simulation import load
@@ -41,12 +42,31 @@ def turning_point():
         window.grab().save(str(FOLDER / "why-it-lost.png"))
 
 
+def beginning():
+    with window_on(load("jumps-chase"), (1366, 768)) as window, patch("gui.beginning.dialog.new_seed", lambda: 3):
+        window.commands["dark"].setChecked(False)
+        window.commands["beginning"].trigger()
+        dialog = window.beginning.dialog
+        dialog.resize(860, 600)
+        dialog.begin("leak")
+        page = dialog.round
+        page.buttons[-1].click()
+        page.view.picked.emit(0.5)
+        page.buttons[-1].click()
+        while not page.game.holds_at(page.step):
+            page.view.stepped.emit(1)
+        wait(0.3)
+        dialog.grab().save(str(FOLDER / "beginning.png"))
+        dialog.reject()
+
+
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     FOLDER.mkdir(exist_ok=True)
     picture("jumps", "jumps-chase", 44)
     picture("hdpa", "hdpa-64", 100_003)
     turning_point()
+    beginning()
     race = "render race-walkers --step 450 --part tree --size 1500x640 --theme dark"
     main([*race.split(), "-o", str(FOLDER / "race.png")])
     film = "render jumps-chase --from 36 --step 62 --speed 4 --part tree --size 960x520"

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from gui.controls.speed import STOPS
 from gui.export.job import FORMATS
+from gui.panels.catalogue import Kind, entries_of
 from resources import bundled
 from tests.helpers import FIXTURES
 
@@ -30,9 +32,13 @@ OPEN_DIALOGS = {
     "new_environment",
     "new_function",
     "keys",
+    "beginning",
+    "manual",
+    "glossary",
     "about",
     "recover",
 }
+GAME_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Return, Qt.Key.Key_Space, Qt.Key.Key_3, Qt.Key.Key_9)
 TYPED = ("0.7", "0.01", "1", "0", "3", "6", "9", "0.2 0.8", "", "nan", "-1", "40", "<b>", "1e-5")
 
 
@@ -49,6 +55,9 @@ class Monkey:
             self.experiment: 0.3,
             self.export: 0.2,
             self.import_table: 0.2,
+            self.browse: 0.4,
+            self.play_a_game: 0.1,
+            self.read_the_manual: 0.1,
         }
 
     def act(self, times):
@@ -88,6 +97,44 @@ class Monkey:
 
     def open(self):
         self.window.file_menu.open(self.random.choice([*bundled("scenarios"), *bundled("lessons")]))
+
+    def browse(self):
+        section = self.random.choice([each for each in self.window.start_page.sections.values() if each.group.line])
+        if not section.group.command:
+            section.card.click()
+            listed = zip(section.entries, entries_of(section.group), strict=True)
+            if cards := [card for card, entry in listed if entry.kind is Kind.FILE]:
+                self.random.choice(cards).click()
+
+    def play_a_game(self):
+        self.window.commands["beginning"].trigger()
+        beginning = self.window.beginning
+        with patch("gui.beginning.dialog.new_seed", lambda: self.random.randrange(100)):
+            for _ in range(self.random.randrange(60)):
+                if beginning.dialog:
+                    self._move_in(beginning.dialog)
+        if beginning.dialog:
+            beginning.dialog.reject()
+
+    def _move_in(self, dialog):
+        page = dialog.round
+        if not page:
+            self.random.choice(list(dialog.cards.values())).click()
+        elif self.random.random() < 0.25:
+            self.random.choice(page.buttons).click()
+        elif self.random.random() < 0.5:
+            QTest.keyClick(page.view, self.random.choice(GAME_KEYS))
+        else:
+            QTest.mouseClick(page.view, Qt.MouseButton.LeftButton, pos=QPoint(self.random.randrange(900), 50))
+            page.view.repaint()
+
+    def read_the_manual(self):
+        self.window.commands[self.random.choice(("manual", "glossary"))].trigger()
+        manual = self.window.manual.window
+        manual.contents.setCurrentRow(self.random.randrange(manual.contents.count()))
+        manual.search.setText(self.random.choice(TYPED))
+        self.random.choice((manual.find_next, manual.go_back))()
+        manual.close()
 
     def import_table(self):
         self.window.file_menu.open(self.random.choice(sorted((FIXTURES / "tables").iterdir())))

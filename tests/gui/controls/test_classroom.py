@@ -45,8 +45,10 @@ def test_adding_a_rival_puts_switches_on_the_clock_of_queries(ui):
 def test_a_lesson_plays_to_its_event_points_at_it_and_turns_pages(ui):
     ui.open("hdpa-8")
     lesson = load_lesson("05-pursuit")
-    start = ui.window.start_page
-    ui.click(start.viewport(), start.visualItemRect(start.item(5)).center())
+    lessons = ui.window.start_page.sections["learn"]
+    lessons.card.click()
+    next(card for card in lessons.entries if card.accessibleName().endswith(lesson.title)).click()
+    ui.settle()
     ui.press("PgDown", "PgDown")
     assert (ui.banner.text.text(), ui.frame.now) == (lesson.pages[2].text, 5)
     ui.window.state.set_speed(1000)
