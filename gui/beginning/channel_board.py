@@ -16,7 +16,7 @@ IN_A_ROW = 5
 TREE_SHARE = 0.45
 TRIES = "A green disc arrived, and a red ring was lost."
 LEGENDS = {
-    Phase.MACHINE: f"A thick edge is taken often, and the dashed path was just tried. {TRIES}",
+    Phase.MACHINE: "A thick edge is taken often. Dashes mark the latest try. Discs are rewards.",
     Phase.SCORES: "Each bar is the true chance that a message arrives.",
 }
 

@@ -13,11 +13,10 @@ from simulation.teaching.games.leak import DEPTH, GRAIN, LENGTH, REACH, LeakGame
 UNDER_THE_PIPE = 50
 TICKS = 8
 COARSE_GRAINS = 5
+ARROWS = "Each arrow points the way that the sensor said. The latest is on top."
 LEGENDS = {
-    Phase.ASKING: "Each arrow is one answer, and points the way that the sensor said. The latest is on top.",
-    Phase.CHOOSING: "Each arrow is one answer, and points the way that the sensor said. The latest is on top.",
     Phase.RESULT: "A hollow red arrow was a lie. The band on the pipe is what you dug up.",
-    Phase.MACHINE: "The ring is the walker, over its shaded stretch. Arrows are answers, and a hollow one is a lie.",
+    Phase.MACHINE: "The ring is the walker, over its shaded stretch. A hollow arrow is a lie.",
     Phase.SCORES: "Each band is what was dug up.",
 }
 
@@ -34,7 +33,7 @@ class LeakBoard(Board):
         return round(share * LENGTH / GRAIN) * GRAIN / LENGTH
 
     def _legend(self, phase: Phase) -> str:
-        return LEGENDS[phase]
+        return LEGENDS.get(phase, ARROWS)
 
     def _draw(self, sheet: Sheet, room: Box, showing: Showing) -> None:
         above = room._replace(bottom=room.bottom - UNDER_THE_PIPE)

@@ -100,7 +100,8 @@ class Beginning(QObject):
         self._leave()
         paths = [bundled("lessons")[name] for name in game.lessons]
         offers = [(f"Lesson: {lessons()[path].title}", partial(self._file_menu.open, path)) for path in paths]
-        self._document.banner.say(Source.STORY, Message(scenario.heading, scenario.about, offers, PLAIN))
+        story = f"This is the run that you played against. {scenario.about}"
+        self._document.banner.say(Source.STORY, Message(scenario.heading, story, offers, PLAIN))
         self._document.simulator.play(1)
 
     def _learn(self, game: "Game") -> None:

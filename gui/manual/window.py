@@ -106,8 +106,9 @@ class ManualWindow(QDialog):
         self.view = PageView(theme)
         self.view.setMaximumWidth(WIDEST_TEXT + 2 * MARGIN)
         self.contents = widgets.named(QListWidget(), "Pages")
-        self.contents.addItems(list(titles.values()))
         self.contents.setObjectName("contents")
+        self.contents.ensurePolished()  # or its rows would be measured without their padding
+        self.contents.addItems(list(titles.values()))
         self.search = widgets.named(QLineEdit(placeholderText="Find in the manual"), "Find in the manual")
         self.note = widgets.label(role="error")
         self.note.hide()

@@ -74,6 +74,7 @@ def _entry_card(entry: Entry, clicked: Callable[[], object]) -> Card:
     content = widgets.column(widgets.label(entry.title, "link"), margin=3, spacing=0)
     if entry.line:
         content.addWidget(TermLabel(entry.line, "note"))
+        content.setContentsMargins(3, 6, 3, 6)
     card = Card(entry.title, content, clicked)
     if entry.tip:
         card.setToolTip(widgets.plain_tip(entry.tip))

@@ -39,7 +39,7 @@ def _pattern() -> re.Pattern[str]:
 
 
 def terms_in(text: str) -> list[tuple[int, int, str]]:
-    """The start, the end and the meaning of each term in a plain text, in order. A term counts where it first occurs."""
+    """The start, the end and the meaning of each term in a plain text, in order. Only its first use counts."""
     found: dict[str, tuple[int, int, str]] = {}
     for match in _pattern().finditer(text):
         assert match.lastindex

@@ -33,7 +33,7 @@ class ChannelGame(Game):
     lessons = ("05-pursuit",)
     words = Words(
         title="Find the best channel",
-        invitation="Eight actions, each with a hidden chance of success.",
+        invitation="Eight actions, each with a hidden chance.",
         story=(
             "A rescue team's radio has eight channels, and each loses a different share of its messages. The only "
             "way to learn about a channel is to use it. Each channel is an action, and a message that arrives is a "
@@ -59,7 +59,7 @@ class ChannelGame(Game):
         order = np.argsort(uniforms(seed, REWARDS_STREAM, len(CHANCES)))
         return {
             "title": "HDPA looks for the best channel",
-            "about": "The run that you played against. A node's number is the chance that it is tried next.",
+            "about": "A node's number is the chance that it is tried next.",
             "environment": {"kind": "actions", "rewards": [CHANCES[at] for at in order]},
             "learner": {"name": "hdpa", "delta": DELTA},
             "stop": {"steps": TRIES, "on_convergence": False},

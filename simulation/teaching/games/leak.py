@@ -31,7 +31,7 @@ class LeakGame(Game):
     lessons = ("01-searching-with-a-liar", "03-multilevel-jumps")
     words = Words(
         title="Find the leak",
-        invitation="A hidden point on a line, and answers that are sometimes lies.",
+        invitation="A hidden point, and answers that may be lies.",
         story=(
             f"A buried water pipe, {LENGTH:,} m long, is leaking, and you may dig only once. Listen at any spot, and "
             "your sensor says whether the leak is to the left or to the right. But traffic noise makes "
@@ -58,7 +58,7 @@ class LeakGame(Game):
         place = int(uniforms(seed, REWARDS_STREAM, 1)[0] * places)
         return {
             "title": "HSSL looks for the leak",
-            "about": "The run that you played against. A node's number is the chance that a walker stands there.",
+            "about": "A node's number is the chance that a walker stands there.",
             "environment": {"kind": "line", "p": TRUTHFULNESS, "target": (END_ZONE + (place + 0.5) * GRAIN) / LENGTH},
             "learner": {"name": "hssl", "depth": DEPTH},
             "stop": {"queries": QUESTIONS},
