@@ -25,7 +25,7 @@ GAMES: dict[str, tuple[type[Game], type[Board]]] = {
     "channels": (ChannelGame, ChannelBoard),
 }
 SEED_RANGE = 10_000
-PICTURE_WIDTH = 240
+PICTURE_WIDTH = 220
 WELCOME = (
     "Many things can be learnt only by trying, from answers that are often wrong: the right dose, a good radio "
     "channel, the place of a leak. A learning automaton is a small rule for doing that. Before you watch one, be the "

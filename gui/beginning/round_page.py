@@ -135,6 +135,8 @@ class RoundPage(QWidget):
         self.view.setMinimumHeight(230 if self.phase is Phase.MACHINE else 140)
         self.view.setAccessibleDescription(self.status.text())
         self.view.show_phase(self.phase, self.step)
+        if self.phase is Phase.MACHINE and self.step:  # in a small window, the words above give way
+            self._area.ensureVisible(0, self.view.geometry().bottom(), 0, 0)
 
     def _say_status(self) -> str:
         game = self.game

@@ -15,6 +15,8 @@ from gui.theme.palette import Theme
 from simulation import InputError
 
 MARGIN = 22
+LIST_INDENT = 42
+"""A picture may stand in a list."""
 WIDEST_TEXT = 860
 IMAGE = re.compile(r'<img src="([^"]+)"')
 
@@ -76,7 +78,7 @@ class PageView(QTextBrowser):
     def _picture(self, source: str) -> QImage:
         image = QImage(pages.find(pages.followed(self.page, source)))
         density = self.devicePixelRatio()
-        width = min(image.width(), max(self._drawn_width - 2 * MARGIN - 2, 100))
+        width = min(image.width(), max(self._drawn_width - 2 * MARGIN - LIST_INDENT, 100))
         fitted = image.scaledToWidth(round(width * density), Qt.TransformationMode.SmoothTransformation)
         fitted.setDevicePixelRatio(density)
         return fitted

@@ -98,6 +98,21 @@ def test_the_channels_by_keys_and_a_key_too_many_chooses_nothing(ui):
     assert ui.window.state.is_in(Mode.LESSON) and ui.window.beginning.dialog is None
 
 
+def test_in_the_smallest_window_the_machines_board_comes_into_view(ui):
+    page = begin(ui, "leak")
+    dialog = ui.window.beginning.dialog
+    dialog.resize(dialog.minimumSize())
+    take(page.buttons, "I am ready")
+    for key in (Key.Key_Return, Key.Key_Return, Key.Key_Right, Key.Key_Right):
+        QTest.keyClick(page.view, key)
+        ui.qtbot.wait(10)
+    assert page.view.visibleRegion().boundingRect().height() >= page.view.height() - 2
+    take(page.buttons, "Skip")
+    take(page.buttons, "Play again")
+    ui.qtbot.wait(10)
+    assert all(card.visibleRegion().boundingRect().width() == card.width() for card in dialog.cards.values())
+
+
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("box", [Box(0, 0, 540, 230), Box(0, 0, 820, 340)])
 def test_a_board_shows_the_truth_only_after_the_choice(qapp, name, box):

@@ -59,6 +59,15 @@ def test_f1_shows_pictures_and_tables_and_follows_links_and_goes_back(ui):
     assert (view.page, view.verticalScrollBar().value()) == ("docs/window.md", 2000)
 
 
+def test_no_page_scrolls_sideways(ui):
+    ui.window.commands["manual"].trigger()
+    manual = ui.window.manual.window
+    manual.resize(900, 600)
+    for page in pages.contents():
+        manual.go_to(page)
+        assert manual.view.horizontalScrollBar().maximum() == 0, page
+
+
 def test_the_search_goes_on_to_other_pages(ui):
     ui.window.commands["glossary"].trigger()
     manual = ui.window.manual.window
