@@ -56,6 +56,7 @@ class RoundPage(QWidget):
         self._lay_out()
         self.view.picked.connect(self._pick)
         self.view.stepped.connect(self._step_by_hand)
+        self._area.verticalScrollBar().rangeChanged.connect(self._keep_board_in_view)
         self.player.timeout.connect(self._play_on)
         self._seeds.timeout.connect(self._try_another_seed)
         self._enter(Phase.ASKING)
@@ -135,7 +136,11 @@ class RoundPage(QWidget):
         self.view.setMinimumHeight(230 if self.phase is Phase.MACHINE else 140)
         self.view.setAccessibleDescription(self.status.text())
         self.view.show_phase(self.phase, self.step)
-        if self.phase is Phase.MACHINE and self.step:  # in a small window, the words above give way
+        self._keep_board_in_view()
+
+    def _keep_board_in_view(self) -> None:
+        """In a small window, the words above it give way once the machine plays."""
+        if self.phase is Phase.MACHINE and self.step:
             self._area.ensureVisible(0, self.view.geometry().bottom(), 0, 0)
 
     def _say_status(self) -> str:

@@ -17,6 +17,8 @@ from simulation import InputError
 MARGIN = 22
 LIST_INDENT = 42
 """A picture may stand in a list."""
+SLACK = 3
+"""Qt rounds a table's columns up, which would bring a scroll bar for one pixel."""
 WIDEST_TEXT = 860
 IMAGE = re.compile(r'<img src="([^"]+)"')
 
@@ -53,6 +55,7 @@ class PageView(QTextBrowser):
         self._refit.timeout.connect(self._draw_again)
         self._drawn_width = 0
         self.setAccessibleName("Page")
+        self.setLineWrapMode(QTextBrowser.LineWrapMode.FixedPixelWidth)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
 
     def set_theme(self, theme: Theme) -> None:
@@ -64,6 +67,7 @@ class PageView(QTextBrowser):
         html = pages.as_html(page)
         self.page = page
         self._drawn_width = self.viewport().width()
+        self.setLineWrapColumnOrWidth(self._drawn_width - SLACK)
         document = self.document()
         document.clear()
         document.setDefaultFont(font(14))
