@@ -1,6 +1,6 @@
 """The Help menu."""
 
-from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gui import widgets
 from gui.controls.commands import Commands
@@ -16,14 +16,7 @@ LA-HSSL and multilevel jumps: Shahbazi, University of Agder, 2012."""
 
 def add_help(window: QWidget, commands: Commands) -> None:
     def show_keys() -> None:
-        dialog = QDialog(window)
-        text = widgets.named(QTextBrowser(), "Keys")
-        dialog.setWindowTitle("Keys")
-        text.setHtml(commands.keys_as_html())
-        dialog.setLayout(widgets.column(text, margin=12))
-        widgets.resize_within_screen(dialog, 1020, 540)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        widgets.show_html(window, "Keys", commands.keys_as_html(), 1020, 540)
 
     commands.add("Help", "keys", "Keys", show_keys, "?")
     commands.add("Help", "about", "About Treewalk", lambda: QMessageBox.about(window, "Treewalk", ABOUT))
