@@ -63,7 +63,7 @@ class PageRun(QObject):
             self._follow(None)
             return
         self._state.select(written.episode.focus, 0)
-        self._follow(replace(written, episode=replace(written.episode, scenario=scenario, interventions=())))
+        self._follow(replace(written, episode=replace(written.episode, scenario=scenario)))
 
     def _follow(self, page: Page | None) -> None:
         self._page = page
@@ -78,6 +78,7 @@ class PageRun(QObject):
         def prepare(session: Session) -> Work[Course]:
             course = yield from work_out(page)
             if page.episode:
+                session.set_interventions(page.episode.interventions)  # a restart has none
                 is_still = course.goal == page.episode.start
                 yield from (course.rest if is_still else Position(page.episode.start)).reach(session)
                 session.goal = course.goal
