@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy
 
 from gui import widgets
 from gui.theme.look import Look
@@ -28,7 +28,7 @@ class OptionButton(QPushButton):
         self.setSizePolicy(policy)
 
 
-class QuestionForm(QWidget):
+class QuestionForm(QFrame):
     answered = Signal(object)
     """The number or the option's value; None if the reader gives up."""
 
@@ -42,6 +42,7 @@ class QuestionForm(QWidget):
         self.give_up = widgets.button("Show the answer", lambda: self.answered.emit(None))
         self.trouble = widgets.label(role="error")
         self.verdict = widgets.label()
+        self.verdict.setStyleSheet("font-weight: bold;")
         self.reason = widgets.label()
         self.options: list[OptionButton] = []
         self._option_list = widgets.column(spacing=3)
@@ -49,13 +50,17 @@ class QuestionForm(QWidget):
         self._form = widgets.holder(
             widgets.column(self.hint, self._option_list, self._number, self.trouble, widgets.row(self.give_up, None))
         )
-        self.setLayout(widgets.column(self.text, self._form, self.verdict, self.reason, spacing=4))
+        self.setLayout(widgets.column(self.text, self._form, self.verdict, self.reason, spacing=4, margin=8))
+        self.setObjectName("question")
         self.field.returnPressed.connect(self._check)
         self.hide()
 
     def set_look(self, look: Look) -> None:
         self.text.set_look(look)
-        self.verdict.setStyleSheet("font-weight: bold;")
+        theme = look.theme
+        self.setStyleSheet(
+            f"#question {{ background: {theme.paper}; border: 1px solid {theme.faint}; border-radius: 6px; }}"
+        )
 
     def ask(self, asked: Asked | None) -> None:
         self.setVisible(bool(asked))
