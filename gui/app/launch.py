@@ -37,6 +37,8 @@ def command(arguments: Namespace) -> int:
             window.setup.use_loaded(loaded)
     if (arguments.file or arguments.plugin) and not window.left.has_guests:
         window.left.setCurrentWidget(window.setup)
+    if not (arguments.file or arguments.plugin):
+        window.beginning.offer()
     window.show()
     if is_table:
         window.file_menu.open(arguments.file)

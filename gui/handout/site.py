@@ -10,7 +10,7 @@ from gui.handout.writing import write_handout, write_page
 from resources import bundled
 from simulation.commands.progress import remark, work_through
 from simulation.core.errors import InputError
-from simulation.core.work import Work, between
+from simulation.core.work import Work, share_of
 from simulation.teaching.lesson import load_lesson
 
 TITLE = "Lessons on learning automata"
@@ -33,6 +33,6 @@ def write_site(lessons: Mapping[str, Path], folder: Path) -> Work[None]:
     for done, (name, source) in enumerate(lessons.items()):
         lesson = load_lesson(source)
         path = folder / f"{name}.html"
-        yield from between(write_handout(lesson, path), done / len(lessons), (done + 1) / len(lessons))
+        yield from share_of(write_handout(lesson, path), done, len(lessons))
         entries.append((quote(path.name), lesson.title, lesson.about))
     write_page(folder / INDEX, index_page(TITLE, entries))

@@ -31,3 +31,8 @@ def between(work: Work[Result], start: float, end: float) -> Work[Result]:
 def at_progress(work: Work[Result], done: float) -> Work[Result]:
     """Its slices, while the larger work's progress stands still."""
     return between(work, done, done)
+
+
+def share_of(work: Work[Result], done: int, parts: int) -> Work[Result]:
+    """As the next of several equal parts of a larger job, of which so many are done."""
+    return between(work, done / parts, (done + 1) / parts)
