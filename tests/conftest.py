@@ -12,6 +12,7 @@ from simulation.engine.linking import Pairing
 from simulation.environments import MODELS
 from simulation.experiments.lab import Lab
 from simulation.learners import LEARNERS
+from tests import browser
 
 gc.set_threshold(100_000)  # as in the program
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process would compile all our source again
@@ -59,3 +60,26 @@ def uncompiled(monkeypatch):
 def lab():
     with Lab(2) as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not browser.chromium_path():
+        pytest.skip(browser.NO_BROWSER)
+    with browser.launched() as launched:
+        yield launched
+
+
+@pytest.fixture
+def open_handout(chromium):
+    """open_handout(path, width) gives a `browser.Handout`. A console message or a request fails the test."""
+    opened = []
+
+    def open_one(*arguments, **options):
+        opened.append(browser.Handout(chromium, *arguments, **options))
+        return opened[-1]
+
+    yield open_one
+    for handout in opened:
+        handout.context.close()
+    assert [trouble for handout in opened for trouble in handout.troubles] == []

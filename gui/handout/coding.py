@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterable
 from itertools import chain, pairwise
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from gui.handout.views import apart
-from gui.stage.marks import BASELINE, Boxes, Discs, Lines, Mark, Shapes, Text
+from gui.stage.marks import BASELINE, SOLID, Boxes, Dash, Discs, Lines, Mark, Shapes, Text
 
 GRAIN = 4
 """Places are whole numbers of this many to a pixel."""
@@ -30,56 +30,69 @@ def _grains(numbers: Iterable[float]) -> list[int]:
     return [round(GRAIN * number) for number in numbers]
 
 
+class Pen(NamedTuple):
+    kind: str
+    fill: str | None
+    edge: str | None = None
+    width: float = 0
+    radius: float = 0
+    dash: Dash = SOLID
+    overshoots: bool = False
+    opacity: float = 1
+    pixels: int = 0
+    bold: bool = False
+
+    def as_json(self) -> Json:
+        return {**self._asdict(), "fill": self.fill and apart(self.fill), "edge": self.edge and apart(self.edge)}
+
+
 class Album:
     """Pictures of one size."""
 
     def __init__(self, width: float, height: float) -> None:
         self._size = {"width": width, "height": height}
-        self._colours: Table[str] = Table()
-        self._pens: Table[tuple[tuple[str, Any], ...]] = Table()
+        self._pens: Table[Pen] = Table()
         self._marks: Table[tuple[int | str, ...]] = Table()
         self._pictures: Table[tuple[int, ...]] = Table()
+        self._known_texts: dict[Text, list[int]] = {}
 
     def add(self, marks: Iterable[Mark]) -> int:
         """Returns the picture's number. It lists the steps from each mark's number to the next, which pack well."""
-        numbers = [self._marks.index(coded) for mark in marks for coded in self._coded(mark)]
+        numbers = [number for mark in marks for number in self._numbers(mark)]
         return self._pictures.index(tuple(after - before for before, after in pairwise([0, *numbers])))
 
     def as_json(self) -> Json:
         return {
             **self._size,
             "grain": GRAIN,
-            "colours": list(map(apart, self._colours.entries())),
-            "pens": list(map(dict, self._pens.entries())),
+            "pens": [pen.as_json() for pen in self._pens.entries()],
             "marks": self._marks.entries(),
             "pictures": self._pictures.entries(),
         }
 
-    def _pen(self, kind: str, fill: str | None, edge: str | None = None, width: float = 0, **rest: Any) -> int:
-        colours = {"fill": self._colour(fill), "edge": self._colour(edge)}
-        return self._pens.index(tuple({"kind": kind, **colours, "width": round(width, 2), **rest}.items()))
+    def _number(self, pen: Pen, *numbers: int | str) -> int:
+        return self._marks.index((self._pens.index(pen), *numbers))
 
-    def _colour(self, colour: str | None) -> int | None:
-        return self._colours.index(colour) if colour else None
-
-    def _coded(self, mark: Mark) -> list[tuple[int | str, ...]]:
+    def _numbers(self, mark: Mark) -> list[int]:
         match mark:
             case Text():
-                back = self._coded(Boxes(mark.meaning, [mark.box], mark.back, 1)) if mark.back else []
-                pen = self._pen("text", mark.ink, pixels=mark.pixels, bold=mark.bold)
-                x, y = mark.box.centre
-                return [*back, (pen, *_grains((x, y + BASELINE * mark.pixels, mark.box.width)), mark.text)]
+                if mark not in self._known_texts:  # most marks are labels that the last picture had too
+                    self._known_texts[mark] = self._text_numbers(mark)
+                return self._known_texts[mark]
             case Discs():
-                pen = self._pen("discs", mark.fill, mark.edge, mark.width, radius=round(mark.radius, 2))
-                return [(pen, *_grains(chain(*mark.centres)))]
+                pen = Pen("discs", mark.fill, mark.edge, mark.width, mark.radius)
+                return [self._number(pen, *_grains(chain(*mark.centres)))]
             case Lines():
-                dash = tuple(round(length * mark.width, 2) for length in mark.dash)
-                pen = self._pen("lines", None, mark.ink, mark.width, dash=dash, overshoots=mark.overshoots)
-                return [(pen, *_grains(chain(*mark.segments)))]
+                pen = Pen("lines", None, mark.ink, mark.width, dash=mark.dash, overshoots=mark.overshoots)
+                return [self._number(pen, *_grains(chain(*mark.segments)))]
             case Boxes():
-                pen = self._pen("boxes", mark.fill, opacity=round(mark.opacity, 2))
-                return [(pen, *_grains(chain(*mark.boxes)))]
+                return [self._number(Pen("boxes", mark.fill, opacity=mark.opacity), *_grains(chain(*mark.boxes)))]
             case Shapes():
-                pen = self._pen("shapes", mark.fill, mark.edge, mark.width)
                 counted = ([len(corners), *_grains(chain(*corners))] for corners in mark.corners)
-                return [(pen, *chain(*counted))]
+                return [self._number(Pen("shapes", mark.fill, mark.edge, mark.width), *chain(*counted))]
+
+    def _text_numbers(self, text: Text) -> list[int]:
+        back = self._numbers(Boxes(text.meaning, [text.box], text.back, 1)) if text.back else []
+        x, y = text.box.centre
+        place = _grains((x, y + BASELINE * text.pixels, text.box.width))
+        return [*back, self._number(Pen("text", text.ink, pixels=text.pixels, bold=text.bold), *place, text.text)]

@@ -1,13 +1,14 @@
 """What a hand-out says: its pages, their questions, and which reel each shows."""
 
 import re
+from typing import NamedTuple
 
 from gui.handout.coding import Json
 from gui.handout.findings import findings_of
 from gui.handout.reels import Reels
-from gui.handout.stretch import stretch_of_page, stretch_of_recording
+from gui.handout.stretch import Stretch, stretch_of_page, stretch_of_recording
 from simulation.core.errors import InputError
-from simulation.core.work import Work, at_progress, between
+from simulation.core.work import Work, at_progress, share_of
 from simulation.debugger.recording import Recording
 from simulation.teaching import homework
 from simulation.teaching.course import Course, work_out
@@ -18,6 +19,9 @@ MOST_RUNS = 400
 """Each variant of a page counts as one."""
 VARIANT_SHARE = 0.25
 """Of the room that another page's run gets."""
+QUICK = 25
+QUICK_SHARE = 2
+"""A run that plays at `QUICK` steps a second or more needs more pictures to look smooth."""
 NO_SLIDER = "To drag this page's slider, open the lesson in Treewalk. A web page can only replay the run."
 _ALIGNMENT = re.compile(r'style="text-align:(\w+)"')
 
@@ -41,54 +45,77 @@ def contents_of_recording(recording: Recording, hides_truth: bool) -> Work[tuple
     return {"title": scenario.heading, "about": "", "pages": [page]}, reels, remark
 
 
+class _Version(NamedTuple):
+    """One page as some readers get it."""
+
+    number: int
+    page: Page
+    course: Course
+    stretch: Stretch | None
+    share: float
+
+    @property
+    def length(self) -> int:
+        return self.stretch.end.moment - self.stretch.start if self.stretch else 0
+
+
 def contents_of_lesson(lesson: Lesson, variants: int, hides_truth: bool) -> Work[tuple[Json, Reels, str]]:
     """With the reels and a remark. With `variants`, it is homework."""
     contents: Json = {"title": lesson.title, "about": lesson.about}
     if variants:
         contents["homework"] = {"format": homework.FORMAT, "lesson": homework.digest_of(lesson), "variants": variants}
+    versions = yield from at_progress(_versions_of(lesson, variants, hides_truth), 0)
+    shares = [version.share for version in versions if version.stretch]
+    reels = Reels(sum(shares))
+    made: dict[int, Json] = {}
+    for at in sorted(range(len(versions)), key=lambda at: versions[at].length):  # long runs get what short ones leave
+        made[at] = yield from share_of(_as_json(versions[at], bool(variants), reels), len(made), len(versions))
+    pages: dict[int, Json] = {}
+    for at, (number, page, *_) in enumerate(versions):
+        words = {"title": page.title, "text": _html(page.text), "then": _html(page.then), "versions": []}
+        pages.setdefault(number, words)["versions"].append(made[at])
+    remark = f"Thinned to keep the file small: {reels.thinned} of {len(shares)} runs. Each of those says so."
+    return {**contents, "pages": list(pages.values())}, reels, remark if reels.thinned else ""
+
+
+def _versions_of(lesson: Lesson, variants: int, hides_truth: bool) -> Work[list[_Version]]:
     counts = [variants if variants and homework.varies(page) else 1 for page in lesson.pages]
-    runs = [count for page, count in zip(lesson.pages, counts, strict=True) if page.episode]
-    if sum(runs) > MOST_RUNS:
-        raise InputError(
-            f"That would be {sum(runs):,} runs, and a hand-out holds at most {MOST_RUNS}. Take fewer variants.",
-            "variants",
-        )
-    reels = Reels(sum(count * _share(count) for count in runs))
-    pages: list[Json] = [{"title": page.title, "text": _html(page.text), "versions": []} for page in lesson.pages]
-    jobs = [(at, variant) for at, count in enumerate(counts) for variant in range(1, count + 1)]
-    for done, (at, variant) in enumerate(jobs):
-        work = _version(lesson, lesson.pages[at], variant if variants else 0, hides_truth, reels, _share(counts[at]))
-        then, version = yield from between(work, done / len(jobs), (done + 1) / len(jobs))
-        pages[at]["then"] = then
-        pages[at]["versions"].append(version)
-    remark = f"{reels.thinned} of its {sum(runs)} runs had to be thinned, and each says so." if reels.thinned else ""
-    return {**contents, "pages": pages}, reels, remark
+    runs = sum(count for page, count in zip(lesson.pages, counts, strict=True) if page.episode)
+    if runs > MOST_RUNS:
+        raise InputError(f"That would be {runs:,} runs, one for each page and variant. The limit is {MOST_RUNS}.")
+    versions = []
+    for number, (written, count) in enumerate(zip(lesson.pages, counts, strict=True)):
+        for variant in range(1, count + 1):
+            if variants:
+                page, course = yield from homework.as_homework(lesson, written, variant)
+            else:
+                page = written
+                course = yield from work_out(page)
+            stretch = stretch_of_page(page, course, hides_truth, bool(variants)) if page.episode else None
+            versions.append(_Version(number, page, course, stretch, _share(stretch, count)))
+            yield 0
+    return versions
 
 
-def _share(versions: int) -> float:
-    return 1 if versions == 1 else VARIANT_SHARE
+def _share(stretch: Stretch | None, variants: int) -> float:
+    if variants > 1:
+        return VARIANT_SHARE
+    return QUICK_SHARE if stretch and stretch.recording.scenario.speed >= QUICK else 1
 
 
-def _version(
-    lesson: Lesson, page: Page, variant: int, hides_truth: bool, reels: Reels, share: float
-) -> Work[tuple[str, Json]]:
-    """A page's conclusion, and what may differ between students. Variant 0 is no homework."""
-    if variant:
-        page, course = yield from at_progress(homework.as_homework(lesson, page, variant), 0)
-    else:
-        course = yield from at_progress(work_out(page), 0)
-    version: Json = {}
-    if course.posed:
-        version["question"] = _question(course, has_key=not variant)
+def _as_json(version: _Version, is_homework: bool, reels: Reels) -> Work[Json]:
+    page = version.page
+    made: Json = {}
+    if version.course.posed:
+        made["question"] = _question(version.course, has_key=not is_homework)
     if page.experiment:
-        version["findings"] = yield from findings_of(page.experiment)
-    if episode := page.episode:
-        run = yield from reels.add(stretch_of_page(page, course, hides_truth, bool(variant)), share)
-        run["caption"] = "" if variant and page.question else episode.scenario.heading
-        if episode.sliders:
+        made["findings"] = yield from findings_of(page.experiment)
+    if page.episode and version.stretch:
+        run = made["run"] = yield from reels.add(version.stretch, version.share)
+        run["caption"] = "" if is_homework and page.question else f"The run: {page.episode.scenario.heading}"
+        if page.episode.sliders:
             run["notes"].append(NO_SLIDER)
-        version["run"] = run
-    return _html(page.then), version
+    return made
 
 
 def _question(course: Course, has_key: bool) -> Json:

@@ -41,6 +41,10 @@ class Plan(NamedTuple):
     complete_to: int | None
     """If steps are left out: the moment up to which none is."""
 
+    @property
+    def lacks_phases(self) -> bool:
+        return not all(take.has_phases for take in self.takes[1:])
+
 
 def plan(stretch: Stretch, pictures: int) -> Work[Plan]:
     """With about so many pictures."""
@@ -64,6 +68,8 @@ def plan(stretch: Stretch, pictures: int) -> Work[Plan]:
         if stretch.start < moment <= end:
             steps.append((yield from _step_at(session, moment)))
     steps.sort()
+    if (phase := stretch.end.phase) is not None:  # what the last step goes on to do must leave no trace
+        steps[-1] = steps[-1]._replace(phases=phase + 1, is_jump=False)
     return Plan(_in_detail(stretch, steps, pictures - len(steps)), complete_to)
 
 

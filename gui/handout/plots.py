@@ -7,7 +7,7 @@ import numpy as np
 from gui.handout.coding import Album, Json
 from gui.handout.views import BOTH, apart
 from gui.plots import band, outlook_strip
-from gui.plots.series import KINDS, Kind, past_of, span_of, thinned, title_of
+from gui.plots.series import KINDS, Kind, corners_of, past_of, span_of, thinned, title_of
 from gui.plots.ticks import labelled_ticks, rounded_up
 from gui.stage.marks import DASHED, LANE_DASHES, SOLID, Box, Dash, Meaning
 from gui.stage.plain_type import text_width
@@ -149,7 +149,8 @@ def _add_band(plot: _Plot, kind: Kind, frame: Frame, ink: str) -> None:
 def _add_reference(plot: _Plot, kind: Kind, frame: Frame) -> None:
     rows = past_of(frame.lane)
     if kind.reference and np.isfinite(values := kind.reference(rows, frame.lane)).any():
-        plot.trace(rows[frame.clock], values, BOTH.ink, 1, DASHED)
+        corners = corners_of(values)
+        plot.trace(rows[frame.clock][corners], values[corners], BOTH.ink, 1, DASHED)
         plot.keys.append(Key("dashed", BOTH.ink, kind.reference_name))
 
 

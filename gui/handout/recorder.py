@@ -23,7 +23,7 @@ from simulation.debugger.outlook.results import Outlook
 from simulation.debugger.snapshot import Frame
 from simulation.teaching.course import Position
 
-LONGEST_SKIP = 0.15
+LONGEST_SKIP = 0.1
 """Seconds. Playing does not wait for the steps that are left out."""
 LONGEST_STEP = 4.0
 SHORTEST_JUMP = 0.3

@@ -17,6 +17,8 @@ BYTES_A_PICTURE = 2000
 """A first guess, for one learner."""
 MOST_PICTURES = 800
 FEWEST_PICTURES = 12
+FIRST_TRY = 0.9
+"""Its share of the progress. A run that comes out too large is recorded again."""
 
 
 class Reels:
@@ -39,7 +41,9 @@ class Reels:
         while True:
             planned = yield from at_progress(plan(stretch, pictures), done)
             recording = Recorder(stretch, outlook, has_bands=share >= 1).record(planned)
-            parts = yield from between(recording, done, done := (done + 4) / 5)
+            later = done + FIRST_TRY * (1 - done)
+            parts = yield from between(recording, done, later)
+            done = later
             blocks = {}
             for name, part in parts.items():
                 blocks[f"{name}-{self._count}"] = yield from at_progress(packed(part), done)
@@ -52,16 +56,16 @@ class Reels:
         self._room -= size
         self._shares -= share
         self._count += 1
-        return {"id": self._count - 1, "notes": list(filter(None, [say_thinned(stretch, planned), lacking]))}
+        return {"id": self._count - 1, "notes": list(filter(None, [_say_thinned(stretch, planned), lacking]))}
 
 
-def say_thinned(stretch: Stretch, planned: Plan) -> str:
+def _say_thinned(stretch: Stretch, planned: Plan) -> str:
     if planned.complete_to is None:
-        return ""
+        return "To keep the file small, only some steps show phase by phase." if planned.lacks_phases else ""
     unit = "query" if stretch.recording.scenario.is_race else "step"
     return (
-        f"This run is thinned to keep the file small. Every step shows up to {unit} {planned.complete_to:,}. "
-        "After that, only some do."
+        f"This run is thinned to keep the file small. After {unit} {planned.complete_to:,} it shows only some steps, "
+        "and few of them phase by phase."
     )
 
 

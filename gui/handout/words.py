@@ -41,7 +41,8 @@ def story_of(lane: Snapshot) -> list[str]:
 def heading_of(frame: Frame) -> str:
     """It does not say how many phases are to come, since that can tell what the learner will do."""
     heading = f"{frame.unit.capitalize()} {frame.now:,}"
-    return heading if frame.lane.phase is None else f"{heading}, phase {frame.lane.phase + 1}"
+    lane = frame.lane
+    return f"{heading}, phase {len(lane.shown)}" if lane.phase is not None and lane.shown else heading
 
 
 def _caption(frame: Frame) -> str:

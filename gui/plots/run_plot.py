@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
 from gui.plots import band
-from gui.plots.series import Kind, past_of, span_of, thinned, title_of
+from gui.plots.series import Kind, corners_of, past_of, span_of, thinned, title_of
 from gui.plots.themed import SAMPLES, ThemedPlot
 from gui.plots.ticks import rounded_up, short_number
 from gui.theme.look import LANE_STYLES, Look
@@ -188,6 +188,6 @@ class RunPlot(ThemedPlot):
         if np.isnan(y).all():
             return []
         x, y = np.append(x, self._window[1]), np.append(y, y[-1])
-        corners = (np.abs(np.diff(y, prepend=-1)) > 1e-9) | (np.abs(np.diff(y, append=-1)) > 1e-9)
+        corners = corners_of(y)
         self._trace("reference", x[corners], y[corners], self.look.theme.ink, 1, DASHED)
         return [(SAMPLES[DASHED], self.look.theme.ink, kind.reference_name)]

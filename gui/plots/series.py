@@ -152,6 +152,11 @@ def past_of(lane: Snapshot) -> Records:
     return np.frombuffer(earlier.tobytes() + recent[-1:].tobytes(), whole.dtype)
 
 
+def corners_of(y: Floats) -> np.ndarray:
+    """Which points a line needs that is mostly level."""
+    return (np.abs(np.diff(y, prepend=-1)) > 1e-9) | (np.abs(np.diff(y, append=-1)) > 1e-9)
+
+
 def thinned(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:
     """At most about `most` points, with the ends and each stretch's extremes kept."""
     if len(x) <= most:

@@ -110,7 +110,6 @@ export interface Album {
   height: number;
   /** Places are whole numbers of so many to a pixel. */
   grain: number;
-  colours: Colour[];
   pens: Pen[];
   /** A pen's number, and then places. A polygon begins with its count of corners, and a text ends with its words. */
   marks: number[][];
@@ -120,15 +119,16 @@ export interface Album {
 
 export interface Pen {
   kind: "discs" | "lines" | "boxes" | "shapes" | "text";
-  fill: number | null;
-  edge: number | null;
+  fill: Colour | null;
+  edge: Colour | null;
   width: number;
-  radius?: number;
-  dash?: number[];
-  overshoots?: boolean;
-  opacity?: number;
-  pixels?: number;
-  bold?: boolean;
+  radius: number;
+  /** In widths of the line. */
+  dash: number[];
+  overshoots: boolean;
+  opacity: number;
+  pixels: number;
+  bold: boolean;
 }
 
 export interface Values {

@@ -7,10 +7,9 @@ const FONTS = '"DejaVu Sans", Verdana, sans-serif';
 /** @type {Record<Pen["kind"], (context: CanvasRenderingContext2D, mark: number[], pen: Pen, grain: number) => void>} */
 const TRACERS = {
   discs(context, mark, pen, grain) {
-    const radius = pen.radius ?? 0;
     for (let at = 1; at < mark.length; at += 2) {
       context.beginPath();
-      context.arc(mark[at] / grain, mark[at + 1] / grain, radius, 0, 2 * Math.PI);
+      context.arc(mark[at] / grain, mark[at + 1] / grain, pen.radius, 0, 2 * Math.PI);
       finishPath(context, pen);
     }
   },
@@ -58,17 +57,16 @@ function finishPath(context, pen) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Pen} pen
- * @param {string[]} colours
  */
-function takeUp(context, pen, colours) {
-  context.globalAlpha = pen.opacity ?? 1;
-  if (pen.fill !== null) context.fillStyle = colours[pen.fill];
+function takeUp(context, pen) {
+  context.globalAlpha = pen.opacity;
+  if (pen.fill !== null) context.fillStyle = inTheme(pen.fill);
   if (pen.pixels) context.font = `${pen.bold ? "bold " : ""}${pen.pixels}px ${FONTS}`;
   if (pen.edge === null) return;
-  context.strokeStyle = colours[pen.edge];
+  context.strokeStyle = inTheme(pen.edge);
   context.lineWidth = pen.width;
   context.lineCap = pen.overshoots ? "square" : "butt";
-  context.setLineDash(pen.dash ?? []);
+  context.setLineDash(pen.dash.map((length) => length * pen.width));
 }
 
 /**
@@ -87,14 +85,13 @@ export function paint(canvas, album, picture, width) {
   context.clearRect(0, 0, album.width + 1, album.height + 1);
   context.textAlign = "center";
   context.lineJoin = "round";
-  const colours = album.colours.map(inTheme);
   let number = 0;
   let held = null;
   for (const step of album.pictures[picture]) {
     number += step;
     const mark = album.marks[number];
     const pen = album.pens[mark[0]];
-    if (pen !== held) takeUp(context, pen, colours);
+    if (pen !== held) takeUp(context, pen);
     held = pen;
     TRACERS[pen.kind](context, mark, pen, album.grain);
   }

@@ -64,7 +64,9 @@ export class Reader {
     this.#concluded.clear();
     byId("page").hidden = !variant;
     byId("pages").hidden = !variant || this.pages.length === 1;
-    await (variant ? this.#open(0) : this.view.open(undefined, false));
+    if (variant) return this.#open(0);
+    await this.view.open(undefined, false);
+    byId("page").ariaBusy = "false";
   }
 
   /** @param {number} index */
@@ -78,6 +80,7 @@ export class Reader {
   /** @param {number} index */
   async #open(index) {
     this.index = index;
+    byId("page").ariaBusy = "true";
     const page = this.pages[index];
     const { run, question, findings } = this.#version;
     for (const [at, button] of [...byId("pages").children].entries()) button.ariaCurrent = at === index ? "page" : null;
@@ -94,6 +97,8 @@ export class Reader {
     const opening = this.view.open(run, this.#answers.has(index));
     this.#follow();
     await opening;
+    if (index !== this.index) return;
+    byId("page").ariaBusy = "false";
     prepareTerms();
   }
 

@@ -2,13 +2,11 @@
 /** @import { Colour } from "./format" */
 import { byId } from "./dom.js";
 
-function isDark() {
-  return document.documentElement.dataset.theme === "dark";
-}
+let isDark = false;
 
 /** @param {Colour} colour */
 export function inTheme(colour) {
-  return colour[isDark() ? 1 : 0];
+  return colour[isDark ? 1 : 0];
 }
 
 /** @param {() => void} onChange */
@@ -16,11 +14,12 @@ export function followTheme(onChange) {
   const device = matchMedia("(prefers-color-scheme: dark)");
   /** @param {boolean} dark */
   const choose = (dark) => {
+    isDark = dark;
     document.documentElement.dataset.theme = dark ? "dark" : "light";
     byId("theme").setAttribute("aria-pressed", String(dark));
     onChange();
   };
   device.addEventListener("change", () => choose(device.matches));
-  byId("theme").addEventListener("click", () => choose(!isDark()));
+  byId("theme").addEventListener("click", () => choose(!isDark));
   choose(device.matches);
 }
