@@ -39,7 +39,7 @@ def contents_of_recording(recording: Recording, hides_truth: bool) -> Work[tuple
     remark = " ".join(filter(None, [warning, *run["notes"]]))
     scenario = recording.scenario
     is_secret = hides_truth or not scenario.has_truth
-    run["caption"] = "" if is_secret else f"Seed {scenario.seed}."
+    run["caption"] = "" if is_secret else f"Seed {scenario.seed}"
     run["notes"] = [warning, *run["notes"]] if warning else run["notes"]
     page = {"title": "", "text": _html(Prose.of_text(scenario.about)), "then": "", "versions": [{"run": run}]}
     return {"title": scenario.heading, "about": "", "pages": [page]}, reels, remark

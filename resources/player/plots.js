@@ -15,8 +15,8 @@ function plotFigure(plot) {
   const curves = make("canvas", { className: "curves" });
   const sheet = make("div", { className: "sheet", role: "img", ariaLabel: `Plot: ${plot.title}` }, axes, curves);
   const caption = make("figcaption", {}, make("b", {}, plot.title), ...keys);
-  const notes = plot.notes.map(([, text]) => make("p", { className: "note" }, text));
-  return { plot, axes, curves, sheet, notes, figure: make("figure", {}, caption, sheet, make("div", {}, ...notes)) };
+  const notes = plot.notes.map(([, text]) => make("p", {}, text));
+  return { plot, axes, curves, sheet, notes, figure: make("figure", {}, caption, sheet) };
 }
 
 export class Plots {
@@ -47,6 +47,7 @@ export class Plots {
     this.#plots = plots;
     this.#figures = plots.map(plotFigure);
     byId("plots").replaceChildren(...this.#figures.map(({ figure }) => figure));
+    byId("plot-notes").replaceChildren(...this.#figures.flatMap(({ notes }) => notes));
     const width = this.#figures[0]?.sheet.clientWidth;
     for (const { plot, axes, curves } of this.#figures) {
       paint(axes, plot.album, plot.axes, width);

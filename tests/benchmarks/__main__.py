@@ -12,6 +12,7 @@ from tests.benchmarks import (
     drawing,
     environments,
     features,
+    handouts,
     intervening,
     learners,
     outlook,
@@ -34,6 +35,7 @@ SECTIONS = {
         crowd.crowds,
         outlook.outlook,
         environments.environments,
+        handouts.handouts,
     )
 }
 ON_REQUEST = {"endurance": window.endurance}
