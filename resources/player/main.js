@@ -9,6 +9,8 @@ import { explainTerms } from "./terms.js";
 import { followTheme } from "./theme.js";
 import { prepareWorksheet } from "./worksheet.js";
 
+const AFTER_FIRST_FRAME = 100;
+
 function reportTrouble() {
   byId("trouble").hidden = false;
   byId("trouble").textContent =
@@ -28,7 +30,7 @@ async function start() {
    */
   const begin = async (variant, answers) => {
     await reader.begin(variant, answers);
-    await prepareWorksheet(contents, variant);
+    setTimeout(() => prepareWorksheet(contents, variant), AFTER_FIRST_FRAME);
   };
   const homework = contents.homework && new Homework(contents, contents.homework, begin);
   followTheme(() => reader.view.redraw());

@@ -118,17 +118,15 @@ export class Transport {
     }
     this.halt();
     let spent = 0;
-    /** @param {number} seconds */
-    const advance = (seconds) => {
+    this.#everyFrame((seconds) => {
       spent += seconds;
       const progress = this.#progress(spent, LONGEST_ANIMATION);
       this.#arrive(at, progress);
       return progress < 1;
-    };
-    if (advance(0)) this.#everyFrame(advance);
+    });
   }
 
-  /** @param {(seconds: number) => boolean} advance Returns whether to go on. */
+  /** @param {(seconds: number) => boolean} advance Called at once too. Returns whether to go on. */
   #everyFrame(advance) {
     let before = performance.now();
     const tick = () => {
@@ -137,7 +135,7 @@ export class Transport {
       before = now;
       if (advance(seconds)) this.#request = requestAnimationFrame(tick);
     };
-    this.#request = requestAnimationFrame(tick);
+    tick();
   }
 
   /**

@@ -70,9 +70,8 @@ def _played(chromium, path, width):
 
 
 def measure(chromium, name, path, took):
-    first, frames, pictures = zip(
-        *(_played(chromium, path, width) for width in (browser.PHONE, browser.WIDE)), strict=True
-    )
+    found = [_played(chromium, path, width) for width in (browser.PHONE, browser.WIDE)]
+    first, frames, pictures = zip(*found, strict=True)
     rates = (" / ".join(f"{rate:.0f}" for rate in each) for each in (frames, pictures))
     size = f"{path.stat().st_size / 1e6:.2f} MB"
     row(f"`{name}`", size, shown(took), " / ".join(map(shown, first)), *rates, heading=HEADING)

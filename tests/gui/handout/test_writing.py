@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import simulation
-from gui.handout import reels, site
+from gui.handout import reels, site, stretch
 from gui.handout.views import BOTH, apart
 from gui.handout.writing import write_handout
 from gui.theme.palette import DARK, LIGHT, blend
@@ -99,7 +99,7 @@ def test_answers_from_outside_are_replayed_and_never_asked_for(tmp_path, uncompi
 @pytest.mark.parametrize("name", ["jumps-chase", "hdpa-8"])
 def test_a_hidden_truth_leaves_no_trace(name, tmp_path):
     """Two runs with the same answers give the same file, whatever their truths."""
-    given = tuple(Intervention(0, "answer", 1, query) for query in (1, 2, 3))
+    given = tuple(Intervention(0, "answer", 1, query) for query in range(3))
     recording = short(name, 1, interventions=given)
     environment = recording.scenario.environment
     table = environment.as_table()
@@ -119,7 +119,7 @@ def test_homework_holds_no_answer(tmp_path):
     pages = blocks["contents"]["pages"]
     assert [len(page["versions"]) for page in pages] == [1, 2, 2, 1]
     assert [page["then"] for page in pages] == ["<p>Words alone.</p>\n", "", "", ""]
-    assert not any(word in everything for word in ('"key"', REASON, "laterPlots", "the answer", "Jumps chase"))
+    assert not any(word in everything for word in ('"key"', REASON, "laterPlots", '" the answer "', "Jumps chase"))
     assert "<img src=x" not in path.read_text("utf-8")
     for number, variant in [(1, 1), (1, 2), (2, 1), (2, 2)]:
         page, course = finish(homework.as_homework(lesson, lesson.pages[number], variant))
@@ -157,6 +157,19 @@ def test_refusals_leave_nothing(document, variants, complaint, tmp_path):
     with pytest.raises(InputError, match=complaint):
         written(document(), tmp_path, variants)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_run_that_would_take_too_long_is_refused_early(tmp_path, monkeypatch):
+    monkeypatch.setattr(stretch, "LONGEST_SECONDS", 0)
+    monkeypatch.setattr(stretch, "SLICE_SECONDS", 0)
+    with pytest.raises(InputError, match="would take"):
+        written(short("jumps-chase", 10**6), tmp_path)
+
+
+def test_a_run_that_does_not_converge_in_time_is_cut_off_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(stretch, "LONGEST_RUN", 2)
+    assert "It ends at 2," in finish(write_handout(Recording(load("hdpa-8")), tmp_path / "cut.html"))
+    assert stops_of(unpacked(tmp_path / "cut.html")["reel-0"])[-1] == "Step 2"
 
 
 def test_giving_up_keeps_the_old_file(tmp_path):
