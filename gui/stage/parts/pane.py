@@ -44,7 +44,7 @@ def _on_the_line(scene: Scene) -> tuple[list[Part], list[Part]]:
     behind = [response.draw, rulers.draw_under]
     ground = [*behind, *_BODIES[shape], answers.draw_ruled_out, rulers.draw_scales, walker.draw_trail]
     signs = [answers.draw, rulers.draw_target, walker.draw_walker, differences.draw, pointers.draw]
-    labels = [rulers.write_target, *_NUMBERS[shape], pointers.write_callout, answers.write, walker.write]
+    labels = [answers.write, rulers.write_target, *_NUMBERS[shape], pointers.write_callout, walker.write]
     return ground, [*signs, _write_source, *labels, response.write, rulers.write_scales]
 
 
