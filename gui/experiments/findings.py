@@ -29,6 +29,8 @@ class FindingsView(QWidget):
         self.plots = [ChartPlot("Experiment") for _ in range(MOST_CHARTS)]
         self.table = widgets.named(QTextBrowser(), "Results")
         self.progress = widgets.named(QProgressBar(maximum=1000), "Progress")
+        for plot in self.plots:
+            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # so that they are alike
         layout = widgets.column(self.progress, widgets.row(*self.plots), self.table, margin=12)
         layout.setStretch(1, 3)
         layout.setStretch(2, 2)

@@ -50,7 +50,7 @@ class Actions(Problem):
     default_steps = 10_000_000
     has_longer_steps = False
     answer_words = ("Penalty", "Reward")
-    prediction_question = "The path to which action will gain?"
+    prediction_question = "Which action will it pursue?"
     how_to_change_the_truth = "Drag an action's true reward, or select its leaf and type one."
     glossary: ClassVar[dict[str, str]] = {
         "p": "The probability with which an automaton chooses an action.",

@@ -8,7 +8,7 @@ from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Frame
 from simulation.teaching.episode import Episode, Event
 from simulation.teaching.lesson import Page
-from simulation.teaching.question import Question
+from simulation.teaching.question import Kind, Question
 from simulation.teaching.subjects import SUBJECTS, Posed, own_choice
 
 
@@ -41,7 +41,10 @@ class Course(NamedTuple):
         """For the frame at the end: the node to point at, and the label."""
         if node := episode.pointed_node(shown.lanes[episode.focus]):
             return node, episode.say
-        return (self.posed.key.node, "the answer") if self.posed and self.posed.key.node else None
+        if not (self.posed and self.posed.key.node):
+            return None
+        asked, key = self.posed
+        return key.node, f"the answer: {key.answer}" if asked.kind is Kind.NUMBER else "the answer"
 
 
 def work_out(page: Page) -> Work[Course]:

@@ -63,7 +63,7 @@ def judge(lane: Snapshot, guess: int) -> Verdict:
         return Verdict(guess == node, node, " ".join(narration.say(lane, note) for note in deciding))
     best = lane.readings["estimate"][0] if "estimate" in lane.readings else None
     is_tied = best is not None and lane.at(guess).get("estimate") == best and not contains(guess, node)
-    reason = f"Action {position(node)} has the largest estimate, so its path gains." if best is not None else ""
+    reason = f"No action has a larger estimate than action {position(node)}." if best is not None else ""
     if is_tied and level(guess):
         return Verdict(True, node, f"Your choice ties with action {position(node)}, which won the draw.")
     return Verdict(contains(guess, node), node, f"{reason} {narration.say(lane, deciding[-1])}".strip())

@@ -10,7 +10,7 @@ from simulation.core.errors import InputError
 from simulation.core.events import CONVERGED
 from simulation.core.notation import interval, point_text, precise, side, subscript, tally
 from simulation.core.notes import ANSWER, Role
-from simulation.core.tree import ROOT, contains, leaf_holding, leaf_range, level
+from simulation.core.tree import ROOT, contains, leaf_holding, leaf_range, level, path_to
 from simulation.core.work import Work
 from simulation.debugger import narration, standings
 from simulation.debugger.breakpoints import Alarm, Breakpoint
@@ -170,22 +170,32 @@ def _next_estimate(question: Question, session: Session) -> Work[Posed]:
     name = before.scenario.problem.say_result(leaf - (1 << before.scenario.depth))
     hint = f"{_to_within(within)}."
     if {"rewards", "trials"} <= old.keys():
-        hint = (
-            f"Before this step, its trials were {tally(old['trials'])} and its rewards {tally(old['rewards'])}. {hint}"
-        )
+        hint = f"Its counts before this step: trials {tally(old['trials'])}, rewards {tally(old['rewards'])}. {hint}"
     value = float(after.at(leaf)["estimate"])
     asked = _asked(Kind.NUMBER, f"What will the estimate of {name} be after this step?", hint)
     return Posed(asked, Key(_around(value, within), precise(value), _said_next(before, after, "estimate", leaf), leaf))
 
 
+def _is_drawn_by_lot(lane: Snapshot, node: int) -> bool:
+    """Whether estimates tie where that decides if the node gains."""
+    if "estimate" not in lane.readings:
+        return False
+    if lane.scenario.learner.shape == "tree":
+        return any(lane.at(each).get("estimate") == lane.at(each ^ 1).get("estimate") for each in path_to(node)[1:])
+    estimates = lane.readings["estimate"][lane.ids >> lane.scenario.depth > 0]
+    return bool((estimates == np.nanmax(estimates)).sum() > 1)
+
+
 def _next_probability(question: Question, session: Session) -> Work[Posed]:
     scenario = session.lane.scenario
     learner = scenario.learner
-    node = question.node or (2 if learner.samples_branches else 1 << scenario.depth)
-    before, after = yield from _finish_step(session, node)
-    if learner.samples_branches and node != ROOT:
+    has_branches = learner.samples_branches and learner.shape == "tree"
+    node = question.node or (2 if has_branches else 1 << scenario.depth)
+    before, after = yield from _finish_step(session, *path_to(node), *(each ^ 1 for each in path_to(node)[1:]))
+    if has_branches and node != ROOT:
         reading = "branch"
-        name = f"the probability that A{subscript(node >> 1)} chooses {side(node & 1)}"
+        chooser = "the root" if node >> 1 == ROOT else f"A{subscript(node >> 1)}"
+        name = f"the probability that {chooser} chooses {side(node & 1)}"
     else:
         reading = "value"
         name = f"the chance of trying {scenario.problem.short_name(node, scenario.depth)}"
@@ -195,9 +205,10 @@ def _next_probability(question: Question, session: Session) -> Work[Posed]:
     within = question.within or 10.0**-digits
     old, new = (float(lane.at(node)[reading]) for lane in (before, after))
     given = [f"It is {old:.{digits + 1}f} now", *(f"{symbol} = {rate:g}" for symbol, rate in rates.items())]
-    asked = _asked(Kind.NUMBER, f"After this step, what will be {name}?", f"{', '.join(given)}. {_to_within(within)}.")
-    reason = _said_next(before, after, reading, node)
-    return Posed(asked, Key(_around(new, within), f"{new:.{digits + 1}f}", reason, node))
+    asked = _asked(Kind.NUMBER, f"After this step, what is {name}?", f"{', '.join(given)}. {_to_within(within)}.")
+    answer = f"{new:.{digits + 1}f}"
+    reason = f"{_said_next(before, after, reading, node)} So {name} goes from {old:.{digits + 1}f} to {answer}."
+    return Posed(asked, Key(_around(new, within), answer, reason, node, not _is_drawn_by_lot(after, node)))
 
 
 def _target(question: Question, session: Session) -> Work[Posed]:
@@ -211,7 +222,10 @@ def _target(question: Question, session: Session) -> Work[Posed]:
         answer = point_text(lane.truth.target, depth)
     hint = f"{axis.with_unit(_to_within(within))}."
     is_fair = abs(axis.value_at(lane.estimate) - target) <= within / 2
-    reason = f"The learner has had {lane.queries:,} answers. {narration.standing(lane)}"
+    reason = (
+        f"The learner has followed {lane.queries:,} answers, so where it stands is the best clue. "
+        f"{narration.standing(lane)}"
+    )
     key = Key(_around(target, within), answer, reason, leaf_holding(lane.truth.target, depth), is_fair)
     return Posed(_asked(Kind.NUMBER, "Where is the target?", hint), key)
 

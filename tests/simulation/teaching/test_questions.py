@@ -67,13 +67,20 @@ def test_hdpas_new_estimate_and_probability_follow_from_what_the_question_tells(
     scenario = load("hdpa-8").with_seed(seed)
     course = course_of(scenario, "next-estimate", start=start)
     asked, key = course.posed
-    trials, rewards = (int(word.strip(".")) for word in asked.hint.split() if word.strip(".").isdigit())
+    trials, rewards = (int(word.strip(".,")) for word in asked.hint.split() if word.strip(".,").isdigit())
     was_rewarded = next(note.answer for note in run_to(scenario, start + 1).notes if not note.kind)
     assert float(key.answer) == approx((rewards + was_rewarded + 1) / (trials + 3), abs=1e-4)
     asked, key = course_of(scenario, "next-probability", start=start).posed
     now = float(asked.hint.split()[2])
     delta = scenario.values["delta"]
     assert key.accepts(now + delta) != key.accepts(now - delta) and not key.accepts(now)
+
+
+def test_a_flat_automaton_is_asked_about_an_action_and_a_tie_is_no_fair_question():
+    asked, _ = course_of(on_actions("linear", "E5"), "next-probability", start=9).posed
+    assert "the chance of trying action 1" in asked.text.plain
+    keys = [course_of(load("hdpa-8").with_seed(seed), "next-probability", start=1).posed.key for seed in range(30)]
+    assert {key.is_fair for key in keys} == {True, False}
 
 
 def test_among_many_actions_a_node_stands_for_a_group():
