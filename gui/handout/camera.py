@@ -16,6 +16,8 @@ from gui.theme.palette import LIGHT
 from simulation.debugger.snapshot import Frame
 
 ByLane = Mapping[int, Pointers]
+Place = tuple[str, int, int, int]
+"""A node's key, its centre, and the largest radius that it may have."""
 
 
 class Camera:
@@ -24,7 +26,7 @@ class Camera:
         self._box = view.box(lanes)
         self._map = SteadyMap()
         self._album = Album(self._box.width, self._box.height)
-        self._layouts: Table[tuple[tuple[str, int, int], ...]] = Table()
+        self._layouts: Table[tuple[Place, ...]] = Table()
         self._shots: list[Json] = []
 
     def _picture(self, frame: Frame) -> Picture:
@@ -43,12 +45,7 @@ class Camera:
         for at in range(1, between + 2):
             scenes = picture.scenes([at / (between + 1)] * len(frame.lanes), pointers)
             pictures.append(self._album.add(picture.marks(scenes)))
-        places = tuple(
-            (node_key(lane, node), round(x), round(y))
-            for lane, scene in enumerate(scenes)
-            for node in drawn_nodes(scene)
-            for x, y in [scene.layout.place(node)]
-        )
+        places = tuple(_place(lane, scene, node) for lane, scene in enumerate(scenes) for node in drawn_nodes(scene))
         self._shots.append({"pictures": pictures, "layout": self._layouts.index(places)})
 
     def still(self, frame: Frame, pointers: ByLane) -> str:
@@ -60,6 +57,12 @@ class Camera:
 
     def as_json(self) -> Json:
         return {"album": self._album.as_json(), "layouts": self._layouts.entries(), "shots": self._shots}
+
+
+def _place(lane: int, scene: Scene, node: int) -> Place:
+    layout = scene.layout
+    x, y = layout.place(node)
+    return node_key(lane, node), round(x), round(y), round(layout.radii[layout.row_of[node]])
 
 
 def drawn_nodes(scene: Scene) -> list[int]:

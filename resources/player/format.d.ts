@@ -95,8 +95,8 @@ export interface Plot {
   notes: [number, string][];
 }
 
-/** A node's key, and where it is. */
-export type Place = [string, number, number];
+/** A node's key, its centre and its radius. */
+export type Place = [string, number, number, number];
 
 /** A reel's pictures in one size. A shot's last picture is its own, and the others lead up to it. */
 export interface Film {

@@ -124,6 +124,7 @@ export class Inspector {
     const rows = values.names[names].map((name, at) => make("p", {}, `${name}: ${texts[at]}`));
     card.replaceChildren(make("b", {}, node.title), ...rows);
     card.classList.toggle("above", place[2] > height / 2);
+    byId("frame").style.setProperty("--reach", `${(place[3] * byId("frame").clientWidth) / width + 5}px`);
     byId("frame").style.setProperty("--x", `${(100 * place[1]) / width}%`);
     byId("frame").style.setProperty("--y", `${(100 * place[2]) / height}%`);
   }
