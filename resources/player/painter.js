@@ -7,10 +7,27 @@ const FONTS = '"DejaVu Sans", Verdana, sans-serif';
 /** @type {Record<Pen["kind"], (context: CanvasRenderingContext2D, mark: number[], pen: Pen, grain: number) => void>} */
 const TRACERS = {
   discs(context, mark, pen, grain) {
-    for (let at = 1; at < mark.length; at += 2) {
+    /**
+     * @param {number} at
+     * @param {number} radius
+     */
+    const circle = (at, radius) => {
       context.beginPath();
-      context.arc(mark[at] / grain, mark[at + 1] / grain, pen.radius, 0, 2 * Math.PI);
-      finishPath(context, pen);
+      context.arc(mark[at] / grain, mark[at + 1] / grain, Math.max(radius, 0), 0, 2 * Math.PI);
+    };
+    for (let at = 1; at < mark.length; at += 2) {
+      if (pen.fill && pen.edge) {
+        // Without a graphics card, a disc on a disc is far quicker than a ring.
+        context.fillStyle = inTheme(pen.edge);
+        circle(at, pen.radius + pen.width / 2);
+        context.fill();
+        context.fillStyle = inTheme(pen.fill);
+        circle(at, pen.radius - pen.width / 2);
+        context.fill();
+      } else {
+        circle(at, pen.radius);
+        finishPath(context, pen);
+      }
     }
   },
   lines(context, mark, pen, grain) {

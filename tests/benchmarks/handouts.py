@@ -11,7 +11,8 @@ from tests import browser
 from tests.benchmarks.timing import row, seconds, shown
 
 SLOWED = 4
-PLAYED_SECONDS = 3
+PLAYED_SECONDS = 2
+TRIES = 2
 HEADING = ("Hand-out", "Size", "Written in", "First frame, phone / wide", "Frames a second", "New pictures a second")
 WATCHING = """
 window.drawn = [];
@@ -69,8 +70,13 @@ def _played(chromium, path, width):
     return first_frame, frames, pictures
 
 
+def _at_best(chromium, path, width):
+    first, frames, pictures = zip(*(_played(chromium, path, width) for _ in range(TRIES)), strict=True)
+    return min(first), max(frames), max(pictures)
+
+
 def measure(chromium, name, path, took):
-    found = [_played(chromium, path, width) for width in (browser.PHONE, browser.WIDE)]
+    found = [_at_best(chromium, path, width) for width in (browser.PHONE, browser.WIDE)]
     first, frames, pictures = zip(*found, strict=True)
     rates = (" / ".join(f"{rate:.0f}" for rate in each) for each in (frames, pictures))
     size = f"{path.stat().st_size / 1e6:.2f} MB"

@@ -23,7 +23,7 @@ from simulation.debugger.frame_maker import FrameMaker
 from simulation.teaching import homework
 from simulation.teaching.course import Position, work_out
 from simulation.teaching.question import read_number
-from tests.browser import PHONE, WIDE
+from tests.browser import PHONE, WIDE, unpacked
 from tests.gui.handout.samples import MARKUP, PAGES, REASON, lesson_of, short, written
 
 # Writes down what the stage's canvas is told to draw, as (what, colours and words, numbers).
@@ -63,6 +63,9 @@ def strokes_of(mark):
             font = f"bold {mark.pixels}" if mark.bold else str(mark.pixels)
             back = [(["box", mark.back], [10, *mark.box])] if mark.back else []
             return [*back, (["text", mark.ink, font, mark.text], [x, y + BASELINE * mark.pixels])]
+        case Discs() if mark.fill and mark.edge:
+            layers = [(mark.edge, mark.radius + mark.width / 2), (mark.fill, max(mark.radius - mark.width / 2, 0))]
+            return [(["fill", ink], [*centre, radius]) for centre in mark.centres for ink, radius in layers]
         case Discs():
             return [stroke for centre in mark.centres for stroke in filled_and_edged([*centre, mark.radius])]
         case Boxes():
@@ -207,7 +210,13 @@ def test_a_lesson_asks_judges_and_concludes(open_handout, lesson_file, width):
     assert not handout.shows("#question")
     handout.press("End", "ArrowRight")
     assert handout.text("#moment") == "Step 5, phase 3." and not handout.text("#then")
-    handout.answer(2, key.node)
+    blocks = unpacked(lesson_file)
+    run = blocks["contents"]["pages"][1]["versions"][0]["run"]["id"]
+    film = blocks[f"{'phone' if width == PHONE else 'wide'}-{run}"]
+    places = film["layouts"][film["shots"][blocks[f"reel-{run}"]["rest"]]["layout"]]
+    _, x, y, _ = next(place for place in places if place[0] == f"0-{key.node}")
+    page.click("#stage", position={"x": x, "y": y})
+    handout.click("Check")
     page.wait_for_selector("#then p")
     assert (handout.text("#verdict"), handout.text("#reason")) == (f"✓ Correct: {key.answer}", key.reason)
     assert handout.text("#moment") == "Step 5."
