@@ -1,6 +1,5 @@
 """A sweep's means and paired differences as tables, for the terminal, CSV, Markdown and LaTeX."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from pathlib import Path
@@ -13,6 +12,7 @@ from simulation.experiments.sweep import Sweep
 from simulation.files.csv_out import as_json_cell, as_text_cell, write_csv
 from simulation.files.disk import replacing
 from simulation.files.latex import fits_a_line, latex_tables
+from simulation.files.markdown import markdown_text
 from simulation.files.provenance import provenance_of
 
 NONE = "–"
@@ -68,16 +68,10 @@ def as_plain_text(table: Table) -> str:
     return "\n".join([table.caption, "", *map("  ".join, _aligned(table.rows, table.names))])
 
 
-def _markdown_text(text: str) -> str:
-    """A bracket is harmless unless it could begin a link, or define one."""
-    text = re.sub(r"[\\`*_<>|&~$#!@]|\[(?![-+\d., ]+\]$)|^[-+=]\B", r"\\\g<0>", " ".join(text.split()))
-    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", text)  # or it would begin a list
-
-
 def as_markdown(table: Table) -> str:
-    heading, *rows = _aligned([list(map(_markdown_text, row)) for row in table.rows], table.names)
+    heading, *rows = _aligned([list(map(markdown_text, row)) for row in table.rows], table.names)
     rule = ["-" * len(text) if at < table.names else "-" * (len(text) - 1) + ":" for at, text in enumerate(heading)]
-    return "\n".join([_markdown_text(table.caption), "", *(f"| {' | '.join(row)} |" for row in (heading, rule, *rows))])
+    return "\n".join([markdown_text(table.caption), "", *(f"| {' | '.join(row)} |" for row in (heading, rule, *rows))])
 
 
 def as_html(table: Table) -> str:

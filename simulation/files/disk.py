@@ -36,7 +36,10 @@ def stamp_of(path: Path) -> tuple[int, ...] | None:
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path)
+    return decoded(read_bytes(path))
+
+
+def decoded(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:

@@ -1,0 +1,1 @@
+"""The lesson editor's widgets. They show a draft, and say what the user wants changed."""

@@ -1,0 +1,1 @@
+"""A lesson while it is being edited."""
