@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QToolBut
 from gui import widgets
 from gui.controls.agent_file import AgentFile
 from gui.controls.answer_mode import AnswerMode
+from gui.controls.beginning import Beginning
 from gui.controls.commands import Commands
 from gui.controls.debug_menu import DebugMenu
 from gui.controls.document import Document
@@ -17,8 +18,10 @@ from gui.controls.exporter import Exporter
 from gui.controls.field_keys import FieldKeys
 from gui.controls.file_menu import FileMenu
 from gui.controls.help_menu import add_help
+from gui.controls.homework_marker import HomeworkMarker
 from gui.controls.key_bar import KeyBar
 from gui.controls.lesson_mode import LessonMode
+from gui.controls.manual import Manual
 from gui.controls.nodes_menu import add_node_choices
 from gui.controls.other_future import OtherFuture
 from gui.controls.outside_status import OutsideStatus
@@ -79,6 +82,7 @@ class Window(QMainWindow):
             page_switch=self.page_switch,
             lesson_mode=self.lesson_mode,
         )
+        self.homework_marker = HomeworkMarker(self, self.commands, self.banner, lambda: self.lesson_mode.lesson)
         self.drop_target = DropTarget(self, self.commands, self.file_menu, self.setup)
         self.plugin_loader = PluginLoader(self.commands, self.document)
         self._outside_status = OutsideStatus(self.simulator, self.banner)
@@ -100,6 +104,8 @@ class Window(QMainWindow):
             toolbar=self.transport,
             settings=settings,
         )
+        self.beginning = Beginning(self, self.commands, self.file_menu, self.view_menu, settings)
+        self.manual = Manual(self, self.commands, self.view_menu, self.banner)
         add_help(self, self.commands)
         self.commands.separate("File")
         self.commands.add("File", "quit", "Quit", self.close, "Ctrl+Q")
@@ -136,6 +142,7 @@ class Window(QMainWindow):
         simulator.compiler.waiting.connect(self._show_compiling)
         self.plugin_loader.loaded.connect(self.setup.use_loaded)
         self.drop_target.rewards_taken.connect(lambda: self.left.setCurrentWidget(self.setup))
+        self.drop_target.folder_dropped.connect(self.homework_marker.mark)
         self.setup.edited.connect(self._restart)
         self.document.changed.connect(self._name_window)
         self.view_menu.changed.connect(self._apply_look)
@@ -148,6 +155,8 @@ class Window(QMainWindow):
         self.lesson_mode.panel.sliders.asked.connect(self.bench.sliders.asked)
         self.transport.takes_play = self.lesson_mode.turn_in_place_of_playing
         self.start_page.chosen.connect(self.file_menu.open)
+        self.start_page.commanded.connect(lambda name: self.commands[name].trigger())
+        self.start_page.manual_wanted.connect(self.manual.open)
         self.pages.currentChanged.connect(self._turn_page)
         self.banner.complained.connect(self.state.show_run)
         self.document.changed.connect(lambda: self.start_page.fill(self.document.recent()))
@@ -166,6 +175,7 @@ class Window(QMainWindow):
         apply_theme(self.view_menu.look.theme)
         look = self.panel_layout.restyle(self.view_menu.look)
         self.transport.set_look(look)
+        self.start_page.set_look(look)
         self.bench.set_look(look, self.panel_layout.room_scale)
         self.page_switch.set_look(look)
         self.lesson_mode.set_look(look)
@@ -225,6 +235,7 @@ class Window(QMainWindow):
         self.recovery.stop(keep=True)
         self.file_menu.tables.cancel()
         self.exporter.cancel()
+        self.homework_marker.work.cancel()
         self.plugin_loader.stop()
         self.page_switch.shut_down()
         self.lesson_mode.shut_down()
