@@ -20,6 +20,7 @@ from gui.controls.file_menu import FileMenu
 from gui.controls.help_menu import add_help
 from gui.controls.homework_marker import HomeworkMarker
 from gui.controls.key_bar import KeyBar
+from gui.controls.lesson_editor import LessonEditor
 from gui.controls.lesson_mode import LessonMode
 from gui.controls.manual import Manual
 from gui.controls.nodes_menu import add_node_choices
@@ -71,8 +72,11 @@ class Window(QMainWindow):
         self.transport = Transport(state, self.simulator, self.commands, self.banner)
         self.document = Document(self, state, self.simulator, self.banner, settings)
         self.lesson_mode = LessonMode(state, self.commands, self.document, self.left, self.pages)
-        self.file_menu = FileMenu(self, self.document, self.commands, self.lesson_mode)
-        self.recovery = Recovery(self, self.commands, self.document, Path(settings.fileName()).parent / "recovery")
+        self.lesson_editor = LessonEditor(state, self.commands, self.document, self.left, self.lesson_mode)
+        self.file_menu = FileMenu(self, self.document, self.commands, self.lesson_editor)
+        self.recovery = Recovery(
+            self, self.commands, self.document, self.lesson_editor, Path(settings.fileName()).parent / "recovery"
+        )
         self.page_switch = PageSwitch(state, self.commands, self.document, self.pages)
         self.exporter = Exporter(
             state,
@@ -149,6 +153,7 @@ class Window(QMainWindow):
         self.bench.stage.painted.connect(simulator.frame_drawn, Qt.ConnectionType.QueuedConnection)
         self.bench.stage.clicked.connect(self._take_click)
         self.panel_layout.changed.connect(self._apply_look)
+        self.lesson_editor.shown.connect(self.panel_layout.make_room_for_editor)
         self.why.wants_timeline.connect(self.panel_layout.present_timeline)
         self.lesson_mode.plot_chosen.connect(self.panel_layout.choose_plot)
         self.lesson_mode.outlook_wanted.connect(self.why.show_for_a_page)
@@ -170,6 +175,7 @@ class Window(QMainWindow):
     def _take_click(self, lane: int, node: int) -> None:
         if not (self.predict_mode.guess(lane, node) or self.lesson_mode.run.take_click(lane, node)):
             self.debug_menu.select(lane, node)
+            self.lesson_editor.take_click(lane, node)
 
     def _apply_look(self) -> None:
         apply_theme(self.view_menu.look.theme)
@@ -243,7 +249,7 @@ class Window(QMainWindow):
         self.simulator.shut_down()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.may_discard():
+        if self.lesson_editor.may_discard() and self.document.may_discard():
             self.panel_layout.remember()
             self.recovery.stop(keep=False)
             self.shut_down()

@@ -51,9 +51,9 @@ class EditorStage:
         episode = page.episode if page else None
         frame = self._simulator.frame
         has_its_changes = not episode or (frame and frame.interventions == episode.interventions)
-        if not (self.shows_run_of(checked) and has_its_changes):
-            if not self._document.open(episode.recording if episode else Recording(checked.scenario)):
-                return
+        is_open = self.shows_run_of(checked) and has_its_changes
+        if not (is_open or self._document.open(episode.recording if episode else Recording(checked.scenario))):
+            return
         self._state.show_run()
         if not (page and episode):
             return

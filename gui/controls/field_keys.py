@@ -4,12 +4,16 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
+from gui.widgets.fields import APPLIES_AT_ONCE
+
 FIELDS = (QLineEdit, QPlainTextEdit, QComboBox, QCheckBox)
 ENDING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
 
 def _ends_editing(field: QWidget, event: QKeyEvent) -> bool:
-    starts_a_line = isinstance(field, QPlainTextEdit) and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+    has_shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+    is_prose = field.property(APPLIES_AT_ONCE) and event.key() != Qt.Key.Key_Escape
+    starts_a_line = isinstance(field, QPlainTextEdit) and (has_shift or is_prose)
     return event.key() in ENDING_KEYS and not starts_a_line
 
 
@@ -59,6 +63,8 @@ class FieldKeys(QObject):
             self._untouched = field.toPlainText()
 
     def _put_back(self, field: QWidget) -> None:
+        if field.property(APPLIES_AT_ONCE):
+            return
         if isinstance(field, QLineEdit):
             field.setText(self._untouched)
         elif isinstance(field, QPlainTextEdit):

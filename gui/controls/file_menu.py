@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from gui import widgets
 from gui.controls.commands import Commands
-from gui.controls.document import FILTER, Document
-from gui.controls.lesson_mode import LessonMode
+from gui.controls.document import Document
+from gui.controls.lesson_editor import LessonEditor
 from gui.panels.actions_form import TABLE_PATTERNS
 from gui.panels.catalogue import lessons as bundled_lessons
 from gui.panels.catalogue import scenario_groups
@@ -32,11 +32,11 @@ def is_table_file(name: str | Path) -> bool:
 
 
 class FileMenu(QObject):
-    def __init__(self, window: QWidget, document: Document, commands: Commands, lesson_mode: LessonMode) -> None:
+    def __init__(self, window: QWidget, document: Document, commands: Commands, editor: LessonEditor) -> None:
         super().__init__(window)
         self._window = window
         self.document = document
-        self._lesson_mode = lesson_mode
+        self._editor = editor
         self.tables = TableImporter(window)
         self.scenario_menu = QMenu("Scenarios", window)
         self._recent_menu = QMenu("Open recent", window)
@@ -49,12 +49,9 @@ class FileMenu(QObject):
         commands.add("File", "save", "Save this moment", document.save, "Ctrl+S")
         commands.add("File", "save_as", "Save this moment as…", document.save_as, "Ctrl+Shift+S")
         commands.add("File", "save_scenario", "Save the scenario alone…", document.save_scenario)
-        lesson_menu, copy_menu = (
-            commands.menus["Teach"].addMenu(title) for title in ("Lessons", "Copy a lesson to edit")
-        )
+        lesson_menu = commands.menus["Teach"].addMenu("Lessons")
         for path, (title, _) in bundled_lessons().items():
             widgets.add_item(lesson_menu, title, self.open, path)
-            widgets.add_item(copy_menu, f"{title}…", self._copy_lesson, path)
         commands.separate("Run")
         commands.add("Run", "new_seed", "New seed", self._new_seed, "R")
 
@@ -71,7 +68,7 @@ class FileMenu(QObject):
         try:
             found, path = load_document(name)
         except InputError as error:
-            self.document.banner.complain(f"Cannot open {Path(name).name}.", str(error))
+            self.document.banner.complain(f"Cannot open {Path(name).name}.", str(error), self._editor.offers_for(name))
             return False
         return self.show(found, path)
 
@@ -84,14 +81,10 @@ class FileMenu(QObject):
             # Save must never write a recording over a scenario or a table that somebody wrote by hand.
             is_open = self.document.open(found, own_path if found.fingerprint or found.agent else None)
         else:
-            is_open = self._lesson_mode.open(found, path=path)
+            is_open = self._editor.make_way_for(found, path)
         if is_open:
             self.document.remember(own_path)
         return is_open
-
-    def _copy_lesson(self, original: Path) -> None:
-        if path := self.document.save_copy(original, "Copy a lesson to edit", FILTER):
-            self.open(path)
 
     def _new_seed(self) -> None:
         scenario = self.document.scenario

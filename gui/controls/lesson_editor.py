@@ -1,10 +1,11 @@
 """The lesson editor's commands: starting a draft, previewing it, saving it, and never losing it."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox
 
 from gui import widgets
@@ -18,8 +19,10 @@ from gui.controls.lesson_reload import LessonReload
 from gui.panels.left_column import LeftColumn
 from gui.state.modes import Mode
 from gui.state.view_state import ViewState
+from gui.widgets.message_strip import Offer
 from gui.widgets.save_dialog import ask_where_to_save
 from simulation import InputError
+from simulation.files.disk import stamp_of
 from simulation.teaching.drafting.draft import ChangedOnDisk, Draft
 from simulation.teaching.drafting.saved import KeptDraft
 from simulation.teaching.lesson import Lesson, load_lesson
@@ -152,6 +155,24 @@ class LessonEditor(QObject):
         self._end()
         return True
 
+    def make_way_for(self, lesson: Lesson, path: Path) -> bool:
+        """Open a lesson to be read. Scenarios are opened beside a draft, but another lesson takes its place."""
+        before = stamp_of(path)
+        if not self.close():
+            return False
+        is_open = self._mode.open(lesson, path=path)
+        if is_open and stamp_of(path) != before:  # closing has saved it
+            self.reload.read_again()
+        return is_open
+
+    def offers_for(self, name: str | Path) -> list[Offer]:
+        """For a file that cannot be opened, if it is a lesson with a mistake."""
+        try:
+            Draft.open(Path(name))
+        except InputError:
+            return []
+        return [("Mend it in the editor", lambda: self.edit(Path(name)))]
+
     def new(self) -> None:
         if self.may_discard():
             panel = self._begin(Draft.new({"title": "Introduction"})).panel
@@ -183,9 +204,13 @@ class LessonEditor(QObject):
 
         try:
             if self.editing:
-                self._stage.frame  # noqa: B018  (it is refused before the preview ends)
-                self._come_forward()
+                if self.is_previewing:
+                    self.editing.draft.go_to(self._mode.index)
                 self.editing.add_moment()
+                if self.is_previewing:
+                    self._state.set_mode(Mode.LESSON, False)
+                self._come_forward()
+                self.editing.panel.begin_writing()
             else:
                 draft = Draft.new(new_page(self._stage), self._stage.run(None, ()))
                 self._stage.note_kept()
@@ -245,8 +270,8 @@ class LessonEditor(QObject):
     def save_as(self) -> bool:
         if not self.draft:
             return False
-        suggestion = self.path or "-".join(re.findall(r"\w+", str(self.draft.header.get("title", "")).lower())[:8])
-        path = ask_where_to_save(self._left, "Save the lesson", str(self.path or f"{suggestion or 'lesson'}.toml"), FILTER)
+        name = "-".join(re.findall(r"\w+", str(self.draft.header.get("title", "")).lower())[:8]) or "lesson"
+        path = ask_where_to_save(self._left, "Save the lesson", str(self.path or f"{name}.toml"), FILTER)
         return bool(path and self.save_to(path))
 
     def save_to(self, path: Path) -> bool:

@@ -18,7 +18,7 @@ class LessonReload(QObject):
         self._is_preview = is_preview
         self._watched: Lesson | None = None
         self.watch = FileWatch(self)
-        self.watch.changed.connect(self._reload)
+        self.watch.changed.connect(self.read_again)
         lesson_mode.turned.connect(self._follow)
 
     def _follow(self) -> None:
@@ -26,7 +26,7 @@ class LessonReload(QObject):
             self._watched = self._mode.lesson
             self.watch.watch(None if self._is_preview() else self._mode.path)
 
-    def _reload(self) -> None:
+    def read_again(self) -> None:
         mode = self._mode
         if not (mode.lesson and mode.path):
             return

@@ -39,6 +39,7 @@ class PageEditing(QObject):
         self._outcomes: dict[str, Outcome] = {}
         """Of the pages that have been played, by `_course_key`."""
         self._picking: Keys | None = None
+        self._is_open = True
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self._check_typing)
         self._requests: dict[str, Callable[[], None]] = {
@@ -70,6 +71,10 @@ class PageEditing(QObject):
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._end_typing)
 
+    def stop(self) -> None:
+        self._pause.stop()
+        self._is_open = False
+
     def _end_typing(self) -> None:
         self.draft.end_typing()
 
@@ -99,7 +104,7 @@ class PageEditing(QObject):
 
     def _note_outcome(self, key: str, outcome: Outcome) -> None:
         self._outcomes[key] = outcome
-        if isinstance(outcome, InputError) and self.panel.isVisible():
+        if isinstance(outcome, InputError) and self._is_open:
             self.refresh(keeps_typing=True)
 
     def _try_out(self) -> None:
@@ -189,7 +194,6 @@ class PageEditing(QObject):
         run = self._stage.run(self.draft, self.checks)
         self.do(lambda: self.draft.insert(table, run))
         self._stage.note_kept()
-        self._begin_writing()
 
     def _add_experiment(self) -> None:
         run = self._stage.run(self.draft, self.checks, is_experiment=True)

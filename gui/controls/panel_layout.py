@@ -16,6 +16,7 @@ from simulation.debugger.snapshot import Frame
 
 TEXT_STEP = 1.12
 LESSON_WIDTH = 350
+EDITOR_WIDTH = 440
 LESSON_SHARE = 0.27
 """Of the window's width, at most."""
 PRESENTED_HEIGHT = 640
@@ -46,6 +47,7 @@ class PanelLayout(QObject):
         self._body = body
         self._left = left
         self._width_before_lesson = 0
+        self._width_before_editor = 0
         self._toolbar = toolbar
         self._settings = settings
         self._splitters = {"body": body, "across": bench.across, "down": bench.down}
@@ -168,6 +170,14 @@ class PanelLayout(QObject):
             self._make_room_for_lesson(on)
         elif mode is Mode.PRESENTING:
             self._present(on)
+
+    def make_room_for_editor(self, on: bool) -> None:
+        self._update()
+        width = self._width_before_editor
+        if on:
+            self._width_before_editor = self._body.sizes()[0]
+            width = max(LESSON_WIDTH, min(EDITOR_WIDTH, round(LESSON_SHARE * self._window.width())))
+        self._body.setSizes([max(width, 1), max(self._window.width() - width, 1)])
 
     def _make_room_for_lesson(self, on: bool) -> None:
         width = self._width_before_lesson

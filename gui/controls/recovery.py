@@ -1,6 +1,7 @@
 """Keeps unsaved work in a file, and offers it again after a crash, a kill or a logout."""
 
 import secrets
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
@@ -11,10 +12,13 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gui.controls.commands import Commands
 from gui.controls.document import Document
+from gui.controls.lesson_editor import LessonEditor
 from simulation import InputError
 from simulation.debugger.recording import Recording, load_recording
+from simulation.teaching.drafting.saved import KeptDraft
 
 LOOK_MS = 1000
+LESSON_ENDING = ".lesson.toml"
 
 
 def _lock_for(path: Path) -> QLockFile:
@@ -24,19 +28,44 @@ def _lock_for(path: Path) -> QLockFile:
     return lock
 
 
-class Recovery(QObject):
-    """A recovery file is an ordinary recording."""
+Work = Recording | KeptDraft
 
-    def __init__(self, window: QWidget, commands: Commands, document: Document, folder: Path) -> None:
+
+class _Keeper:
+    """Keeps one kind of work in one file."""
+
+    def __init__(self, path: Path, unsaved: Callable[[], Work | None]) -> None:
+        self.unsaved = unsaved
+        self.kept: Work | None = None
+        self.writing: Future[None] | None = None
+        self.lock = _lock_for(path)
+        self.path = path
+
+    def store(self, work: Work | None) -> None:
+        if work is None:
+            self.path.unlink(missing_ok=True)
+            return
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not self.lock.isLocked():
+            self.lock.tryLock(0)
+        work.save(self.path)
+
+
+class Recovery(QObject):
+    """A run's recovery file is an ordinary recording. A lesson that is being edited has a file of its own."""
+
+    def __init__(
+        self, window: QWidget, commands: Commands, document: Document, editor: LessonEditor, folder: Path
+    ) -> None:
         super().__init__(window)
         self._window = window
         self._document = document
+        self._editor = editor
         self._folder = folder
-        self._path = folder / f"{secrets.token_hex(6)}.toml"
-        self._lock = _lock_for(self._path)
-        self._kept: Recording | None = None
+        name = secrets.token_hex(6)
+        self.run = _Keeper(folder / f"{name}.toml", lambda: document.recording if document.is_unsaved else None)
+        self.lesson = _Keeper(folder / f"{name}{LESSON_ENDING}", lambda: editor.unsaved)
         self._writer = ThreadPoolExecutor(1)  # a million rewards take seconds to write
-        self._writing: Future[None] | None = None
         self._timer = QTimer(self, interval=LOOK_MS)
         self._timer.timeout.connect(self._keep_up)
         self._timer.start()
@@ -44,27 +73,16 @@ class Recovery(QObject):
         self._command.setEnabled(bool(self.orphans()))
 
     def _keep_up(self) -> None:
-        if self._writing and not self._writing.done():
-            return
-        if self._writing and (error := self._writing.exception()):
-            self._document.banner.complain("Unsaved work cannot be kept safe from a crash. Save it.", str(error))
-        self._writing = None
-        unsaved = self._unsaved()
-        if not _is_same_work(unsaved, self._kept):
-            self._kept = unsaved
-            self._writing = self._writer.submit(self._store, unsaved)
-
-    def _unsaved(self) -> Recording | None:
-        return self._document.recording if self._document.is_unsaved else None
-
-    def _store(self, recording: Recording | None) -> None:
-        if recording is None:
-            self._path.unlink(missing_ok=True)
-            return
-        self._folder.mkdir(parents=True, exist_ok=True)
-        if not self._lock.isLocked():
-            self._lock.tryLock(0)
-        recording.save(self._path)
+        for keeper in (self.run, self.lesson):
+            if keeper.writing and not keeper.writing.done():
+                continue
+            if keeper.writing and (error := keeper.writing.exception()):
+                self._document.banner.complain("Unsaved work cannot be kept safe from a crash. Save it.", str(error))
+            keeper.writing = None
+            unsaved = keeper.unsaved()
+            if not _is_same_work(unsaved, keeper.kept):
+                keeper.kept = unsaved
+                keeper.writing = self._writer.submit(keeper.store, unsaved)
 
     def stop(self, *, keep: bool) -> None:
         """`keep` is for an end at which the user was not asked about saving. Only the first call counts."""
@@ -72,9 +90,10 @@ class Recovery(QObject):
             return
         self._timer.stop()
         self._writer.shutdown()
-        with suppress(InputError, OSError):  # there is nobody left to tell
-            self._store(self._unsaved() if keep else None)
-        self._lock.unlock()
+        for keeper in (self.run, self.lesson):
+            with suppress(InputError, OSError):  # there is nobody left to tell
+                keeper.store(keeper.unsaved() if keep else None)
+            keeper.lock.unlock()
 
     def orphans(self) -> list[Path]:
         """The files of windows that are gone, the newest first."""
@@ -93,7 +112,8 @@ class Recovery(QObject):
             return
         newest = orphans[0]
         when = datetime.fromtimestamp(newest.stat().st_mtime)
-        text = f"Treewalk ended with work that was not saved, on {when:%Y-%m-%d at %H:%M}."
+        what = "a lesson" if _is_of_a_lesson(newest) else "work"
+        text = f"Treewalk ended with {what} that was not saved, on {when:%Y-%m-%d at %H:%M}."
         box = QMessageBox(QMessageBox.Icon.Question, "Treewalk", text, parent=self._window)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.setInformativeText("If you leave it for later, File > Recover unsaved work brings it back.")
@@ -108,24 +128,36 @@ class Recovery(QObject):
 
     def _recover(self, path: Path) -> None:
         try:
-            recording = load_recording(path)
-            if not self._document.recover(recording):
+            work = KeptDraft.load(path) if _is_of_a_lesson(path) else load_recording(path)
+            keeper = self.lesson if _is_of_a_lesson(path) else self.run
+            if not (self._editor.recover(work) if isinstance(work, KeptDraft) else self._document.recover(work)):
                 return
-            self._writer.submit(self._store, recording).result()  # the old file goes only once there is a new one
+            self._writer.submit(keeper.store, work).result()  # the old file goes only once there is a new one
         except (InputError, OSError) as error:
             self._document.banner.complain("The work cannot be recovered yet.", f"{error} It is kept in {path}.")
             return
-        self._kept = recording
+        keeper.kept = work
         path.unlink(missing_ok=True)
-        self._command.setEnabled(bool(self.orphans()))
+        orphans = self.orphans()
+        self._command.setEnabled(bool(orphans))
+        if orphans and _window_of(orphans[0]) == _window_of(path):  # it had both a run and a lesson
+            self.offer()
 
     def _discard(self, path: Path) -> None:
         path.unlink(missing_ok=True)
         self.offer()
 
 
-def _is_same_work(one: Recording | None, other: Recording | None) -> bool:
+def _is_of_a_lesson(path: Path) -> bool:
+    return path.name.endswith(LESSON_ENDING)
+
+
+def _window_of(path: Path) -> str:
+    return path.name.partition(".")[0]
+
+
+def _is_same_work(one: Work | None, other: Work | None) -> bool:
     """The moment alone is not worth writing again for."""
-    if one is None or other is None:
-        return one is other
+    if not (isinstance(one, Recording) and isinstance(other, Recording)):
+        return one == other
     return one.scenario is other.scenario and one.marks == other.marks

@@ -18,7 +18,9 @@ from simulation import InputError
 from simulation.teaching.drafting.checking import Checked
 from simulation.teaching.drafting.draft import Draft
 
-MARKDOWN = "An empty line starts a paragraph. Write **bold**, *emphasis*, x~1~ and 2^6^, and begin a list's lines with -."
+MARKDOWN = (
+    "An empty line starts a paragraph. Write **bold**, *emphasis*, x~1~ and 2^6^, and begin a list's lines with -."
+)
 ROWS_OF_FIELDS = {"until": ("step", "until"), "point": ("point.node", "point"), "question": ("answer",)}
 """Where a mistake in a key shows, if not in the row of its name: in the first of these that is on show."""
 

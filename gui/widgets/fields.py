@@ -10,6 +10,9 @@ from gui import widgets
 from simulation.core.parameters import Parameter, Values
 from simulation.core.typed_numbers import number_text, typed_number
 
+APPLIES_AT_ONCE = "applies_at_once"
+"""A property of a field whose every key counts: Esc keeps its text, and Enter starts a line if it has several."""
+
 
 def mark_wrong(widget: QWidget, wrong: bool) -> None:
     if bool(widget.property("wrong")) != wrong:

@@ -51,7 +51,7 @@ def is_same_run(one: Scenario, other: Scenario) -> bool:
 
 def end_keys(frame: Frame, start: int) -> Values:
     """For a page that ends here. It begins here too, if `start` is no earlier. None is a key left out."""
-    phase = None if frame.lane.is_whole else frame.lane.phase + 1
+    phase = None if frame.lane.is_whole else len(frame.lane.shown)
     end = frame.now - 1 if phase == 0 else frame.now  # nothing of the step shows yet
     return {
         "start": min(start, end) or None,

@@ -26,7 +26,7 @@ class ChangedOnDisk(InputError):
 class _Version(NamedTuple):
     source: Source
     folder: Path | None
-    index: int
+    page: int
 
 
 def is_bundled(path: Path) -> bool:
@@ -83,7 +83,7 @@ class Draft:
     def page(self) -> Values:
         """The one that is being edited, with its words as Markdown in either format."""
         table = dict(values_of(self.source.pages[self.index]))
-        for (key,) in plain_text.WORDS if plain_text.is_format_1(self.source) else ():
+        for key, *_ in plain_text.WORDS if plain_text.is_format_1(self.source) else ():
             if isinstance(table.get(key), str):
                 table[key] = plain_text.as_markdown(table[key])
         return table
@@ -182,7 +182,7 @@ class Draft:
             source = attachments.moved(source, folder, self.folder)
         towards.pop()
         is_one_page = len(source.pages) == len(self.source.pages)
-        behind.append(self._version._replace(index=index) if is_one_page else self._version)
+        behind.append(self._version._replace(page=index) if is_one_page else self._version)
         self.source = source
         self.go_to(index)
 

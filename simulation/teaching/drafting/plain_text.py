@@ -6,11 +6,11 @@ from pathlib import Path
 from simulation.core.errors import InputError
 from simulation.core.notation import one_line
 from simulation.files.markdown import markdown_text
-from simulation.teaching.drafting.source import Source, values_of, with_value
+from simulation.teaching.drafting.source import Keys, Source, values_of, with_value
 from simulation.teaching.lesson import FORMAT, KEYS_OF_FORMAT_1
 from simulation.teaching.prose import Prose
 
-WORDS = (("text",), ("then",))
+WORDS: tuple[Keys, ...] = (("text",), ("then",))
 
 
 def is_format_1(source: Source) -> bool:

@@ -50,7 +50,7 @@ def test_answers_by_hand_are_protected_and_python_goes_on_from_them(ui, path):
     ui.reply = QMessageBox.StandardButton.Cancel
     assert not ui.window.file_menu.open("hdpa-8") and ui.questions == 1
     recovery = ui.window.recovery
-    ui.wait(lambda: recovery._path.exists() and Agent.load(recovery._path).history == expected.history)
+    ui.wait(lambda: recovery.run.path.exists() and Agent.load(recovery.run.path).history == expected.history)
     ui.press("Ctrl+S")
     resumed = Agent.load(path)
     assert resumed.history == expected.history and resumed.ask() == expected.ask()
