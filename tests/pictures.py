@@ -60,12 +60,32 @@ def beginning():
         dialog.reject()
 
 
+def editor():
+    with window_on(load("jumps-chase"), (1366, 768)) as window:
+        window.commands["dark"].setChecked(False)
+        window.panel_layout.reset()
+        window.commands["show_side"].setChecked(False)
+        for step, title in ((5, "Down the tree"), (44, "The target has moved")):
+            window.transport.seek(step)
+            until(lambda step=step: window.simulator.frame.now == step)
+            window.commands["add_page"].trigger()
+            panel = window.lesson_editor.editing.panel
+            panel.words.fields["title"].setText(title)
+        panel.header.fields["title"].setText("Why the walker jumps")
+        panel.words.fields["text"].setPlainText("Watch the **three** answers of each step.")
+        panel.words.fields["then"].setPlainText("A jump skips levels, so the way back is shorter.")
+        until(lambda: window.simulator.frame.is_complete)
+        wait(1.5)
+        window.grab().save(str(FOLDER / "editor.png"))
+
+
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     FOLDER.mkdir(exist_ok=True)
     picture("jumps", "jumps-chase", 44)
     picture("hdpa", "hdpa-64", 100_003)
     turning_point()
+    editor()
     beginning()
     race = "render race-walkers --step 450 --part tree --size 1500x640 --theme dark"
     main([*race.split(), "-o", str(FOLDER / "race.png")])

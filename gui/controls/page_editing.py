@@ -249,8 +249,8 @@ class PageEditing(QObject):
             return
         self._change({keys: capture.node_as_list(node), ("focus",): lane + 1 if lane else None}, False)
         if keys == ("point",):
+            self.panel.reveal(self.panel.run.fields["say"])
             self.panel.run.fields["say"].setFocus()
-            self.panel.area.ensureWidgetVisible(self.panel.run.fields["say"])
 
     def _ask_for_picture(self, key: str) -> None:
         name, _ = QFileDialog.getOpenFileName(self.panel, "Insert a picture", str(self.draft.folder or ""), PICTURES)

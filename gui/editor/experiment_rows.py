@@ -24,7 +24,7 @@ class ExperimentRows(ScenarioRows):
         super().__init__()
         self._axes: Values = {}
         self._scenario: Scenario | None = None
-        self.add_scenario("The experiment")
+        self.add_scenario()
         runs = self.line(self.typing(("experiment", "runs"), number_reader(RUNS)), str(RUNS.default))
         self.add("runs", "Runs", runs, tip=RUNS.help)
         for at, name in enumerate(AXES):

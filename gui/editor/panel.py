@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QTabWidget, QWidget
 
 from gui import widgets
 from gui.editor.experiment_rows import ExperimentRows
@@ -21,6 +21,7 @@ from simulation.teaching.drafting.draft import Draft
 MARKDOWN = (
     "An empty line starts a paragraph. Write **bold**, *emphasis*, x~1~ and 2^6^, and begin a list's lines with -."
 )
+RUN_TAB = 1
 ROWS_OF_FIELDS = {"until": ("step", "until"), "point": ("point.node", "point"), "question": ("answer",)}
 """Where a mistake in a key shows, if not in the row of its name: in the first of these that is on show."""
 
@@ -43,6 +44,7 @@ class EditorPanel(QWidget):
         self.question = QuestionRows()
         self.page_forms = (self.words, self.run, self.experiment, self.question)
         self.mistake = widgets.label(role="error")
+        self.tabs = widgets.named(QTabWidget(), "Parts of the page")
         self.buttons: dict[str, QPushButton] = {}
         self._offers = widgets.row()
         self._add_words()
@@ -89,8 +91,9 @@ class EditorPanel(QWidget):
             self._button("show", "Show", "Show where the page ends"),
             spacing=4,
         )
-        top = widgets.column(self.header, self.pages, adding, arranging, margin=8, spacing=4)
-        self.area = widgets.scrolling(widgets.holder(widgets.column(self.mistake, *self.page_forms, None, margin=8)))
+        top = widgets.column(self.header, self.pages, adding, arranging, self.mistake, margin=8, spacing=4)
+        for forms in ((self.words,), (self.run, self.experiment, None), (self.question, None)):
+            self.tabs.addTab(widgets.scrolling(widgets.holder(widgets.column(*forms, margin=8))), "")
         preview = command("edit_lesson", "Preview")
         preview.setProperty("primary", True)
         foot = widgets.row(
@@ -103,7 +106,7 @@ class EditorPanel(QWidget):
             spacing=4,
         )
         bottom = widgets.column(self.notice, self._offers, self.status, foot, margin=8, spacing=4)
-        layout = widgets.column(top, self.area, bottom, spacing=0)
+        layout = widgets.column(top, self.tabs, bottom, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -120,6 +123,7 @@ class EditorPanel(QWidget):
         is_experiment = "experiment" in table
         self.run.setVisible(bool(run) and not is_experiment)
         self.experiment.setVisible(is_experiment)
+        self.tabs.setTabVisible(RUN_TAB, bool(run))
         if run:
             (self.experiment if is_experiment else self.run).show_page(table, run, checked.scenario)
         self.question.show_page(table, None if is_experiment else checked.scenario)
@@ -139,9 +143,23 @@ class EditorPanel(QWidget):
         for form in self.page_forms:
             form.blame(blamed[1] if blamed and blamed[0] is form else "", str(mistake))
         widgets.show_text(self.mistake, str(mistake) if mistake and not blamed else "")
-        if scrolls:
-            label = blamed[0].errors[blamed[1]] if blamed else self.mistake
-            QTimer.singleShot(20, self, lambda: self.area.ensureWidgetVisible(label, 0, 60))  # once it is laid out
+        names = ("Words", "Run" if self.experiment.isHidden() else "Experiment", "Question")
+        for at, name in enumerate(names):
+            is_wrong = blamed and self._area(at).isAncestorOf(blamed[0])
+            self.tabs.setTabText(at, f"{name} (mistake)" if is_wrong else name)
+        if scrolls and blamed:
+            self.reveal(blamed[0].errors[blamed[1]])
+
+    def _area(self, tab: int) -> QScrollArea:
+        area = self.tabs.widget(tab)
+        assert isinstance(area, QScrollArea)
+        return area
+
+    def reveal(self, field: QWidget) -> None:
+        for area in map(self._area, range(self.tabs.count())):
+            if area.isAncestorOf(field):
+                self.tabs.setCurrentWidget(area)
+                QTimer.singleShot(20, self, partial(area.ensureWidgetVisible, field, 0, 60))  # once it is laid out
 
     def say(self, text: str, offers: Sequence[Offer] = ()) -> None:
         widgets.show_text(self.notice, text)
@@ -152,6 +170,6 @@ class EditorPanel(QWidget):
             self._offers.addWidget(button)
 
     def begin_writing(self) -> None:
-        self.area.verticalScrollBar().setValue(0)
+        self.reveal(self.words.fields["title"])
         self.words.fields["title"].setFocus()
         self.words.fields["title"].selectAll()

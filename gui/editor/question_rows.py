@@ -20,7 +20,6 @@ class QuestionRows(Rows):
     def __init__(self) -> None:
         super().__init__()
         self._question: Values = {}
-        self.add_heading("The question")
         self.add("answer", "About", self.menu(self._choose), tip="Treewalk works out the right answer from the run.")
         self.add("ask", "Wording", self.box(self.typing(("question", "ask")), 2))
         within = self.line(self.typing(("question", "within"), number_reader(BOUND)), "the usual tolerance")

@@ -4,9 +4,18 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEdit, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from gui import widgets
 from gui.widgets.fields import APPLIES_AT_ONCE, mark_wrong
@@ -14,7 +23,7 @@ from simulation.core.parameters import Parameter
 from simulation.core.typed_numbers import number_text, typed_number
 from simulation.teaching.drafting.source import Keys
 
-CAPTION_WIDTH = 66
+CAPTION_WIDTH = 74
 
 
 def read_node(text: str) -> object:
@@ -31,6 +40,17 @@ def as_text(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(number_text, value))
     return "" if value is None else number_text(value)
+
+
+class TextBox(QPlainTextEdit):
+    """It asks for so many lines, and takes more where there is room."""
+
+    def __init__(self, lines: int, hint: str) -> None:
+        super().__init__(placeholderText=hint, tabChangesFocus=True, undoRedoEnabled=False)
+        self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + 16)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
 
 class Ticks(QWidget):
@@ -87,9 +107,6 @@ class Rows(QWidget):
         self._layout.setVerticalSpacing(4)
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
-    def add_heading(self, text: str) -> None:
-        self._layout.addRow(widgets.label(text, role="heading"))
-
     def add(self, name: str, caption: str, field: QWidget, button: QPushButton | None = None, tip: str = "") -> None:
         first = self._layout.rowCount()
         label = widgets.label(caption, wrap=False)
@@ -121,8 +138,7 @@ class Rows(QWidget):
         return made
 
     def box(self, typed: Callable[[str], object], lines: int, hint: str = "") -> QPlainTextEdit:
-        made = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True, undoRedoEnabled=False)
-        made.setFixedHeight(lines * made.fontMetrics().lineSpacing() + 16)
+        made = TextBox(lines, hint)
         # Unlike toPlainText, this keeps a space that does not break.
         raw = made.document().toRawText
         made.textChanged.connect(lambda: self._is_filling or typed(re.sub("[\u2028\u2029]", "\n", raw())))

@@ -45,8 +45,7 @@ class ScenarioRows(Rows):
     moment_asked = Signal(str)
     """What the moment on show is to give: the page's `scenario`, its `start`, or its `until`."""
 
-    def add_scenario(self, heading: str) -> None:
-        self.add_heading(heading)
+    def add_scenario(self) -> None:
         use = widgets.button("Use the one on show", lambda: self.moment_asked.emit("scenario"))
         self.add("scenario", "Scenario", widgets.label(), use)
         self.add("seed", "Seed", self.line(self.typing(("seed",), WHOLE)), tip=SEED.help)
@@ -61,7 +60,7 @@ class RunRows(ScenarioRows):
     def __init__(self) -> None:
         super().__init__()
         self._table: Values = {}
-        self.add_scenario("The run")
+        self.add_scenario()
         start, end = (
             widgets.button("Use this moment", lambda key=key: self.moment_asked.emit(key))  # type: ignore[misc]
             for key in ("start", "until")

@@ -21,6 +21,7 @@ class Author:
 
     def type(self, field, text):
         """In place of what is there. Keys go where the focus is, so the window's own keys get their chance."""
+        self.panel.reveal(field)
         field.setFocus()
         field.selectAll()
         QTest.keyClick(field, Qt.Key.Key_Delete)

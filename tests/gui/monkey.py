@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from gui.controls.speed import STOPS
 from gui.export.job import FORMATS
@@ -22,6 +22,8 @@ OPEN_DIALOGS = {
     "save",
     "save_as",
     "save_scenario",
+    "save_lesson",
+    "save_lesson_as",
     "quit",
     "go_to",
     "name_bookmark",
@@ -55,6 +57,7 @@ class Monkey:
             self.arrange: 1,
             self.experiment: 0.3,
             self.export: 0.2,
+            self.write_a_lesson: 1.5,
             self.import_table: 0.2,
             self.browse: 0.4,
             self.play_a_game: 0.1,
@@ -147,6 +150,26 @@ class Monkey:
             self.ui.wait(lambda: not preview.reader.is_busy)
         preview.use.click()
         self.window.file_menu.tables.cancel()
+
+    def write_a_lesson(self):
+        editor = self.window.lesson_editor
+        if not editor.editing:
+            return
+        panel = editor.editing.panel
+        forms = (panel.run, panel.experiment, panel.question)
+        buttons = [button for name, button in panel.buttons.items() if name != "save_lesson"]
+        buttons += [button for form in forms for button in form.buttons.values() if button.isVisible()]
+        buttons += [box for box in panel.findChildren(QCheckBox) if box.isVisible()]
+        self.random.choice(
+            [
+                *(button.click for button in buttons),
+                *(action.trigger for action in panel.add_menu.actions()),
+                lambda: panel.tabs.setCurrentIndex(self.random.randrange(3)),
+                lambda: panel.pages.setCurrentRow(self.random.randrange(panel.pages.count())),
+                lambda: panel.words.fields["text"].insertPlainText(self.random.choice(TYPED)),
+                lambda: editor.save_to(Path(self.window.settings.fileName()).with_name("lesson.toml")),
+            ]
+        )()
 
     def experiment(self):
         if page := self.window.page_switch.page:
