@@ -250,6 +250,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.lesson_editor.may_discard() and self.document.may_discard():
+            self.lesson_editor.end()
             self.panel_layout.remember()
             self.recovery.stop(keep=False)
             self.shut_down()

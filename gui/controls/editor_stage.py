@@ -27,6 +27,15 @@ class EditorStage:
         self._state = state
         self._document = document
         self._simulator = document.simulator
+        self._is_selection_used = False
+        """Whether the selected node is a page's pointer already. It is then not meant for the next page."""
+        state.selection_changed.connect(self._notice_selection)
+
+    def _notice_selection(self) -> None:
+        self._is_selection_used = False
+
+    def use_up_selection(self) -> None:
+        self._is_selection_used = True
 
     @property
     def frame(self) -> Frame:
@@ -67,6 +76,7 @@ class EditorStage:
         def arrive(outcome: Outcome) -> None:
             if shown := self._state.frame:
                 self._state.select(episode.focus, episode.pointed_node(shown.lanes[episode.focus]), follow=True)
+                self.use_up_selection()
             then(outcome)
 
         self._state.set_speed(episode.scenario.speed)
@@ -85,7 +95,8 @@ class EditorStage:
         state = self._state
         episode = before.page.episode if before and before.page else None
         its_end = episode.until if episode and isinstance(episode.until, int) else None
-        moment = capture.Moment(self.frame, state.speed, state.hides_truth, state.nodes, state.selection)
+        node = 0 if self._is_selection_used else state.selection
+        moment = capture.Moment(self.frame, state.speed, state.hides_truth, state.nodes, node)
         return capture.page_keys(moment, episode, course.end.moment if course else its_end)
 
     def run(self, draft: Draft | None, checks: Sequence[Checked], *, is_experiment: bool = False) -> Run:

@@ -111,7 +111,7 @@ class LessonEditor(QObject):
         from gui.controls.page_editing import PageEditing  # the window starts sooner without the editor
         from gui.editor.panel import EditorPanel
 
-        self._end()
+        self.end()
         self._state.set_mode(Mode.PRESENTING, False)
         self._state.set_mode(Mode.LESSON, False)
         panel = EditorPanel(self._commands.all)
@@ -124,7 +124,8 @@ class LessonEditor(QObject):
         self.shown.emit(True)
         return self.editing
 
-    def _end(self) -> None:
+    def end(self) -> None:
+        """Without a question."""
         if not self.editing:
             return
         if self.is_previewing:
@@ -152,7 +153,7 @@ class LessonEditor(QObject):
     def close(self) -> bool:
         if not self.may_discard():
             return False
-        self._end()
+        self.end()
         return True
 
     def make_way_for(self, lesson: Lesson, path: Path) -> bool:
@@ -214,6 +215,7 @@ class LessonEditor(QObject):
             else:
                 draft = Draft.new(new_page(self._stage), self._stage.run(None, ()))
                 self._stage.note_kept()
+                self._stage.use_up_selection()
                 self._begin(draft).panel.begin_writing()
         except InputError as error:
             self._document.banner.complain("This moment cannot be a page.", str(error))

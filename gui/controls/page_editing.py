@@ -23,6 +23,8 @@ from simulation.teaching.prose import Prose
 
 PAUSE_MS = 350
 """Typing is checked once it has paused for so long."""
+REST_MS = 2000
+"""After so long without a key, typing begins another step to undo."""
 PICTURES = "Pictures (*.png *.jpg *.jpeg *.gif *.webp);;All files (*)"
 WORDS = ("title", "text", "then", "say")
 
@@ -42,6 +44,8 @@ class PageEditing(QObject):
         self._is_open = True
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self._check_typing)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._end_typing)
         self._requests: dict[str, Callable[[], None]] = {
             "up": lambda: self.draft.move(self.draft.index - 1),
             "down": lambda: self.draft.move(self.draft.index + 1),
@@ -113,7 +117,6 @@ class PageEditing(QObject):
             self._stage.try_out(self.checked, partial(self._note_outcome, key))
 
     def _check_typing(self) -> None:
-        self.draft.end_typing()  # undo takes back what was typed since the last pause
         self.refresh(keeps_typing=True)
         self._try_out()
 
@@ -139,13 +142,16 @@ class PageEditing(QObject):
             return
         with self._complaining():
             self.draft.change(changes, is_typing=True)
-        self._pause.start()
-        self.changed.emit()
+        self._note_typing()
 
     def _change_header(self, changes: Changes) -> None:
         for (key,), text in changes.items():
             self.draft.set_header(key, text)
+        self._note_typing()
+
+    def _note_typing(self) -> None:
         self._pause.start()
+        self._rest.start()
         self.changed.emit()
 
     def go_to(self, index: int) -> None:
@@ -193,6 +199,7 @@ class PageEditing(QObject):
         table = new_page(self._stage, before, outcome if isinstance(outcome, Course) else None)
         run = self._stage.run(self.draft, self.checks)
         self.do(lambda: self.draft.insert(table, run))
+        self._stage.use_up_selection()
         self._stage.note_kept()
 
     def _add_experiment(self) -> None:
@@ -248,6 +255,7 @@ class PageEditing(QObject):
             self.panel.say(ANOTHER_RUN)
             return
         self._change({keys: capture.node_as_list(node), ("focus",): lane + 1 if lane else None}, False)
+        self._stage.use_up_selection()
         if keys == ("point",):
             self.panel.reveal(self.panel.run.fields["say"])
             self.panel.run.fields["say"].setFocus()

@@ -1,5 +1,6 @@
 """The Editor tab."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -24,6 +25,12 @@ MARKDOWN = (
 RUN_TAB = 1
 ROWS_OF_FIELDS = {"until": ("step", "until"), "point": ("point.node", "point"), "question": ("answer",)}
 """Where a mistake in a key shows, if not in the row of its name: in the first of these that is on show."""
+
+
+def _without_key(cause: str) -> str:
+    """Under its field, a cause need not name the file's key, which the user may never have seen."""
+    cause = re.sub(r"^[a-z_.]+ (?=must |is missing)", "This ", cause)
+    return re.sub(r"^[a-z_.]+: (.)", lambda match: match[1].upper(), cause)
 
 
 class EditorPanel(QWidget):
@@ -141,7 +148,7 @@ class EditorPanel(QWidget):
         rows = (self.experiment.row_of(field), *ROWS_OF_FIELDS.get(field, (field,)))
         blamed = next(((form, row) for row in rows for form in self.page_forms if form.has_row(row)), None)
         for form in self.page_forms:
-            form.blame(blamed[1] if blamed and blamed[0] is form else "", str(mistake))
+            form.blame(blamed[1] if blamed and blamed[0] is form else "", _without_key(str(mistake)))
         widgets.show_text(self.mistake, str(mistake) if mistake and not blamed else "")
         names = ("Words", "Run" if self.experiment.isHidden() else "Experiment", "Question")
         for at, name in enumerate(names):

@@ -104,7 +104,7 @@ def run_for(scenario: Scenario, speed: float | None, known: Iterable[Known]) -> 
         run = Run({key: value for key, value in scenario.as_document().items() if key not in left_out})
     if scenario.seed != written.seed:
         run = run._replace(seed=scenario.seed)
-    if speed and speed != written.speed:
+    if speed and speed != (run.speed or written.speed):
         run = run._replace(speed=float(min(speed, SPEED.high)))
     return run
 

@@ -81,6 +81,15 @@ def test_a_page_shows_the_very_moment_that_was_added(author, ui):
     assert not ui.questions
 
 
+def test_a_page_of_another_run_plays_its_last_fifteen_seconds(author, ui):
+    author.add_moment(5, "First")
+    ui.open(load("jumps-chase").with_seed(2))
+    ui.window.state.set_speed(2)
+    author.add_moment(100, "Second")
+    episode = author.editor.current_lesson().pages[1].episode
+    assert (episode.start, episode.until, episode.scenario.seed, episode.scenario.speed) == (70, 100, 2, 2)
+
+
 def test_two_runs_side_by_side_are_refused(author, ui):
     scenario = ui.frame.scenario
     ui.window.document.open(Recording(scenario, 3, other=OtherRun(scenario, (), "one", "other")))
@@ -130,7 +139,9 @@ def test_moments_and_nodes_come_from_the_stage(author, ui, path):
     episode = author.editor.current_lesson().pages[1].episode
     assert (episode.start, episode.until, episode.point, episode.say) == (2, 9, 3, "this half")
     assert episode.sliders == ("p",)
-    ui.press("Esc", "R")
+    ui.press("Ctrl+Shift+A")
+    assert "point" not in author.draft.page
+    ui.press("Ctrl+Z", "Esc", "R")
     run.buttons["until"].click()
     assert "not this page's" in run.errors["step"].text()
     run.buttons["scenario"].click()
@@ -177,6 +188,7 @@ def test_a_mistake_shows_by_its_field_and_can_be_saved_and_mended(author, ui, pa
     edit(author, path)
     author.type(author.panel.run.fields["speed"], "fast")
     ui.press("F6")
+    assert author.panel.run.errors["speed"].text().startswith("This must be a number")
     assert "not 'fast'" in author.panel.run.errors["speed"].text() and author.panel.isVisible()
     with pytest.raises(InputError, match="Page 2"):
         author.editor.current_lesson()
