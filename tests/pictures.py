@@ -75,6 +75,7 @@ def editor():
         panel.words.fields["text"].setPlainText("Watch the **three** answers of each step.")
         panel.words.fields["then"].setPlainText("A jump skips levels, so the way back is shorter.")
         until(lambda: window.simulator.frame.is_complete)
+        until(lambda: window.state.outlook and window.state.outlook.complete_to == 44)
         wait(1.5)
         window.grab().save(str(FOLDER / "editor.png"))
 

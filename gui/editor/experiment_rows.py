@@ -7,7 +7,7 @@ from gui.editor.rows import Ticks, number_reader
 from gui.editor.run_rows import ScenarioRows
 from gui.widgets.fields import caption
 from simulation import InputError, Scenario
-from simulation.core.parameters import Values
+from simulation.core.parameters import Parameter, Values
 from simulation.core.typed_numbers import typed_numbers
 from simulation.experiments.measures import MEASURES
 from simulation.experiments.variables import parse_values, variable, variables
@@ -17,6 +17,11 @@ from simulation.teaching.experiment import RUNS
 
 AXES = ("vary", "vary.2")
 VARY = ("experiment", "vary")
+
+
+def _label(name: str, parameter: Parameter) -> str:
+    """A full name says whose parameter it is."""
+    return caption(parameter) if name == parameter.name else f"{caption(parameter)} ({name})"
 
 
 class ExperimentRows(ScenarioRows):
@@ -58,7 +63,7 @@ class ExperimentRows(ScenarioRows):
         self.show_scenario(run, scenario)
         self.put("runs", value_at(table, ("experiment", "runs")))
         offered = variables(scenario) if scenario else {}
-        labels = {name: f"{caption(each.parameter)} ({name})" for name, each in offered.items()}
+        labels = {name: _label(name, each.parameter) for name, each in offered.items()}
         names = list(self._axes)
         for at, row in enumerate(AXES):
             name = names[at] if at < len(names) else ""

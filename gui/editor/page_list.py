@@ -21,6 +21,7 @@ class PageList(QListWidget):
         self.setAccessibleName("Pages")
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setStyleSheet("QListWidget::item { padding: 2px; }")
         self.currentRowChanged.connect(self.chosen)
 
     def show_pages(self, titles: list[str], wrong: list[bool], index: int) -> None:

@@ -22,6 +22,7 @@ from simulation.teaching.drafting.draft import Draft
 MARKDOWN = (
     "An empty line starts a paragraph. Write **bold**, *emphasis*, x~1~ and 2^6^, and begin a list's lines with -."
 )
+NO_VALUES = "Type the values to try, with commas between them."
 RUN_TAB = 1
 ROWS_OF_FIELDS = {"until": ("step", "until"), "point": ("point.node", "point"), "question": ("answer",)}
 """Where a mistake in a key shows, if not in the row of its name: in the first of these that is on show."""
@@ -147,8 +148,9 @@ class EditorPanel(QWidget):
         field = mistake.field.partition(":")[0] if mistake else ""
         rows = (self.experiment.row_of(field), *ROWS_OF_FIELDS.get(field, (field,)))
         blamed = next(((form, row) for row in rows for form in self.page_forms if form.has_row(row)), None)
+        cause = NO_VALUES if field == "vary" and rows[0] else _without_key(str(mistake))
         for form in self.page_forms:
-            form.blame(blamed[1] if blamed and blamed[0] is form else "", _without_key(str(mistake)))
+            form.blame(blamed[1] if blamed and blamed[0] is form else "", cause)
         widgets.show_text(self.mistake, str(mistake) if mistake and not blamed else "")
         names = ("Words", "Run" if self.experiment.isHidden() else "Experiment", "Question")
         for at, name in enumerate(names):

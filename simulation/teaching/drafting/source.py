@@ -90,8 +90,17 @@ def _comments_in(text: str) -> str:
 @lru_cache(256)
 def values_of(part: str) -> Values:
     """Of the header or of a page. The result is shared, and must not be changed."""
-    values = tomllib.loads(part)
-    return values["pages"][0] if "pages" in values else values
+    main, *inner = _cut(part, _INNER_HEADING, most=1)
+    if inner and not _parsed(main).keys() & _parsed(inner[0]).keys():
+        return _parsed(main) | _parsed(inner[0])  # so that typing does not read a long list of rewards again
+    return _parsed(part)
+
+
+@lru_cache(256)
+def _parsed(text: str) -> Values:
+    values = tomllib.loads(text)
+    page = values.get("pages", values)
+    return page[0] if isinstance(page, list) else page
 
 
 def value_at(table: Any, keys: Keys) -> Any:
@@ -140,13 +149,14 @@ def with_value(part: str, keys: Keys, value: Any) -> str:
     if keys == ("scenario",) and isinstance(value, dict):
         return f"{with_value(part, keys, None)}[pages.scenario]\n{_lines(value)}"
     main, *inner = _cut(part, _INNER_HEADING, most=1)
-    if keys[0] in old and keys[0] not in values_of(main):
+    if inner and keys[0] in _parsed(inner[0]):
         main = part
         inner = []
     for depth in range(len(keys), 0, -1):
         with suppress(TOMLKitError, tomllib.TOMLDecodeError, KeyError, TypeError):
             changed = _written(main, keys[:depth], value_at(wanted, keys[:depth])) + "".join(inner)
-            if repr(_sorted(values_of(changed))) == repr(_sorted(wanted)):  # as text, since nan is unequal to itself
+            found = values_of(changed)
+            if found == wanted or repr(_sorted(found)) == repr(_sorted(wanted)):  # nan is unequal to itself
                 return changed
     raise InputError(f"{'.'.join(keys)} is written in a way that the editor cannot change. Edit the file.", keys[0])
 

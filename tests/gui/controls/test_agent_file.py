@@ -32,6 +32,8 @@ def test_it_replays_without_a_truth_and_not_past_its_end(ui, path):
     ui.press("T", "R", "D", "Q", "X", "Right")
     assert ui.window.state.hides_truth and not ui.frame.has_truth and ui.frame.now == 61
     assert not ui.window.state.modes and not ui.frame.other and not ui.window.document.is_unsaved
+    ui.press("Ctrl+Shift+A")
+    assert "An agent's file" in ui.banner.text.text() and not ui.window.lesson_editor.draft
     ui.window.state.set_speed(1000)
     ui.press("Home", "Space")
     ui.wait(lambda: "The answers end here, at step 61" in ui.banner.title.text())

@@ -21,6 +21,9 @@ def test_the_window_waits_pauses_goes_back_and_keeps_a_late_answer(ui, tmp_path,
     trouble[7] = gate.wait
     ui.open(case())
     assert not asked
+    ui.press("Ctrl+Shift+A")
+    assert "come from outside" in ui.banner.text.text() and not ui.window.lesson_editor.draft
+    ui.banner.dismiss()
     ui.window.state.set_speed(1000)
     ui.press("Space")
     ui.wait(lambda: "Waiting for 'bench' to answer query 7" in ui.banner.title.text())
