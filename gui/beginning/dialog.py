@@ -99,7 +99,7 @@ class BeginningDialog(QDialog):
         """Space goes on as Enter does, unless the key is only being held."""
         if event.isAutoRepeat():
             return
-        if event.key() == Qt.Key.Key_Space and self.round:
+        if event.key() == Qt.Key.Key_Space and self.round and self.round.buttons:
             self.round.buttons[-1].click()
         else:
             super().keyPressEvent(event)

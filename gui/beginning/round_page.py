@@ -191,7 +191,7 @@ class RoundPage(QWidget):
             case Phase.ASKING:
                 return [games, (game.words.stop_asking, self._going_to(Phase.CHOOSING))]
             case Phase.CHOOSING:
-                return [games, ("Keep trying", self._going_to(Phase.ASKING))] if game.questions_left else [games]
+                return [games, ("Keep trying", self._going_to(Phase.ASKING))] if game.questions_left else []
             case Phase.RESULT:
                 return [("Now the machine's turn", self._going_to(Phase.MACHINE))]
             case Phase.MACHINE if self.step == len(game.moves):
@@ -201,7 +201,7 @@ class RoundPage(QWidget):
             case Phase.MACHINE:
                 return [("Skip to the scores", scores), ("Go on" if self.step else "Let it play", self._play)]
         return [
-            ("Play again", self.wants_games.emit),
+            ("Another game", self.wants_games.emit),
             ("Go to the lesson", lambda: self.wants_lesson.emit(game)),
             ("Watch this run on the tree", lambda: self.wants_run.emit(game)),
         ]
@@ -219,4 +219,4 @@ class RoundPage(QWidget):
         for button in self.buttons:
             self._button_row.addWidget(button)
             button.show()
-        self.buttons[-1].setDefault(leads_on)
+            button.setDefault(leads_on and button is self.buttons[-1])

@@ -42,12 +42,12 @@ class LeakGame(Game):
         how_to_choose=f"Now click where you will dig. You find the leak if it is within {REACH} m.",
         machine_title="HSSL: Hierarchical Stochastic Searching on the Line",
         machine=(
-            "Each node of this tree is a stretch of the pipe. The root is all of it, and the two nodes under any "
+            "Stochastic means that chance is involved. Each node of this tree is a stretch of the pipe. The root is all of it, and the two nodes under any "
             "node are its halves. The orange walker listens at both ends and the middle of its stretch. If the "
             "answers point into one half, it goes down there. If they point outside, it climbs back up."
         ),
         moral=(
-            "Plain halving never recovers from one lie. A walker does, because it can climb back up, and it "
+            "Plain halving never recovers from one lie. A walker can, given time, since it climbs back up. It "
             "remembers nothing but its node. So it also follows a target that moves, and sooner if it jumps several "
             "levels at once. Finding a drug's dose, or the commit that made a test flaky, is the same kind of search."
         ),
