@@ -12,6 +12,7 @@ from gui.controls.commands import Commands
 from gui.controls.transport import Transport
 from gui.controls.why_number import WhyNumber
 from gui.panels.workbench import Workbench
+from gui.state.modes import Mode
 from gui.state.view_state import ViewState
 from gui.thread.worker import Task
 from simulation import InputError
@@ -122,7 +123,7 @@ class DebugMenu(QObject):
                 session.phase = phase
 
         self._quietly(change, f"drag {what} {index}" if continues else "")
-        if not continues:
+        if not continues and not self.state.is_in(Mode.LESSON):  # a lesson's reader needs the step's words
             self.bench.side.open_page(self.bench.side.what_if)
 
     def _name_bookmark(self) -> None:

@@ -1,5 +1,6 @@
 """What a page asks, as the teacher wrote it; and that question once it has been put to a run."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -62,7 +63,9 @@ class Key(NamedTuple):
 
 
 def read_number(text: str) -> float:
-    """A student's, with a decimal point or comma, or as a percentage."""
+    """A student's: with a decimal point or comma, as a percentage, or as a fraction of whole numbers."""
+    if fraction := re.fullmatch(r"\s*(\d{1,15})\s*/\s*([1-9]\d{0,14})\s*", text):
+        return int(fraction[1]) / int(fraction[2])
     small = decimal(text.strip())
     large = grouped(text.strip())
     if small is not None and large is not None:

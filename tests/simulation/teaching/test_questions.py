@@ -125,7 +125,9 @@ def test_every_subject_works_for_a_learner_or_is_refused_when_the_lesson_is_read
         assert asked.kind is Kind.NUMBER or any(key.accepts(option.value) for option in asked.options), answer
 
 
-@pytest.mark.parametrize(("text", "number"), [("0,25", 0.25), (" 25% ", 0.25), ("0.250", 0.25), ("12 000", 12_000)])
+@pytest.mark.parametrize(
+    ("text", "number"), [("0,25", 0.25), (" 25% ", 0.25), ("0.250", 0.25), ("12 000", 12_000), ("1 / 4", 0.25)]
+)
 def test_a_number_is_read_as_people_type_it(text, number):
     assert read_number(text) == number
 
