@@ -17,6 +17,7 @@ from simulation import InputError
 from simulation.core.typed_numbers import typed_number
 from simulation.debugger.outlook.aim import HORIZON, Aim
 from simulation.debugger.outlook.results import Outlook, TurningPoint
+from simulation.debugger.recording import Recording
 
 WAITING = "Trying other futures…"
 
@@ -36,35 +37,43 @@ class Why(QObject):
         self._timeline = timeline
         self._settings = settings
         self._awaited = 0  # the way to go once the outlook is ready
+        self._is_set_by_a_page = False
         self.surveyor = Surveyor(state, self._simulator)
         commands.separate("Debug")
         self._switch = commands.add_switch("Debug", "outlook", "Show the outlook", self._switched, "O")
         commands.add("Debug", "why", "Why? The next turning point", partial(self.go, 1), "Y")
         commands.add("Debug", "why_back", "The previous turning point", partial(self.go, -1), "Shift+Y")
         commands.add("Debug", "horizon", "The outlook's horizon…", self._ask_horizon)
-        self._switch.setChecked(bool(settings.value("outlook", True, bool)))
+        self._switch.setChecked(self._is_usually_on)
         timeline.seen.connect(self.surveyor.set_seen)
         timeline.turning_point_picked.connect(self._visit)
         state.outlook_changed.connect(self._outlook_changed)
         self._banner.notice_changed.connect(self._stop_waiting)
 
     def _switched(self, on: bool) -> None:
-        if self._state.is_in(Mode.PRESENTING):
+        if self._state.is_in(Mode.PRESENTING) and not self._is_set_by_a_page:
             if not on and not self._timeline.isVisible():  # the key is meant to bring it up
                 self._switch.setChecked(True)
                 return
             self.wants_timeline.emit(on)
-        self._settings.setValue("outlook", on)
+        if not self._state.is_in(Mode.LESSON):
+            self._settings.setValue("outlook", on)
         self.surveyor.switch(on)
         self._timeline.set_has_outlook(on)
         if self._awaited and not on:
             self._banner.dismiss()
 
     def show_for_a_page(self, is_wanted: bool) -> None:
-        """A lesson's page may bring the outlook up."""
-        if is_wanted:
-            self._switch.setChecked(True)
+        """In a lesson it shows only where a page explains it. Afterwards it is as the user had it."""
+        in_lesson = self._state.is_in(Mode.LESSON)
+        self._is_set_by_a_page = True
+        self._switch.setChecked(is_wanted if in_lesson else self._is_usually_on)
+        self._is_set_by_a_page = False
         self.wants_timeline.emit(is_wanted)
+
+    @property
+    def _is_usually_on(self) -> bool:
+        return bool(self._settings.value("outlook", True, bool))
 
     def _outlook_changed(self) -> None:
         self._timeline.show_outlook(self._state.outlook, self._state.hides_truth)
@@ -131,8 +140,9 @@ class Why(QObject):
     def _ask_horizon(self) -> None:
         if not (frame := self._simulator.frame):
             return
+        subject = Recording.of(frame).in_focus()
         try:
-            aim = Aim.of(frame.scenario, 0 if frame.other else frame.focus, self.surveyor.horizon)
+            aim = Aim.of(subject.scenario, subject.focus, self.surveyor.horizon)
             aim.require_horizon()
             question = "How many queries should the outlook look ahead?\nLeave it empty for what suits each run."
             text, agreed = QInputDialog.getText(self._timeline, "Horizon", question, text=str(aim.horizon))
