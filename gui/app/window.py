@@ -153,7 +153,8 @@ class Window(QMainWindow):
         self.lesson_mode.plot_chosen.connect(self.panel_layout.choose_plot)
         self.lesson_mode.outlook_wanted.connect(self.why.show_for_a_page)
         self.lesson_mode.panel.sliders.asked.connect(self.bench.sliders.asked)
-        self.transport.takes_play = self.lesson_mode.turn_in_place_of_playing
+        self.transport.takes_play = self.lesson_mode.take_play
+        self.lesson_mode.wanted.connect(self.file_menu.open)
         self.start_page.chosen.connect(self.file_menu.open)
         self.start_page.commanded.connect(lambda name: self.commands[name].trigger())
         self.start_page.manual_wanted.connect(self.manual.open)

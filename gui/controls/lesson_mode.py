@@ -1,5 +1,7 @@
 """Turning a lesson's pages, and setting the window up as each page wants it."""
 
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget
 from gui.controls.commands import Commands
 from gui.controls.document import Document
 from gui.controls.page_run import PageRun
-from gui.panels.catalogue import OPENING
+from gui.panels.catalogue import OPENING, lessons
 from gui.panels.left_column import LeftColumn
 from gui.panels.lesson_panel import LessonPanel
 from gui.state.modes import Mode
@@ -39,6 +41,8 @@ def _recording_for(lesson: Lesson, index: int) -> Recording:
 class LessonMode(QObject):
     plot_chosen = Signal(int)
     outlook_wanted = Signal(bool)
+    wanted = Signal(object)
+    """The path of a lesson to open."""
     turned = Signal()
     """Another page is on show, or the lesson has ended."""
 
@@ -68,13 +72,14 @@ class LessonMode(QObject):
         self._recording: Recording | None = None
         commands.add("Teach", "next_page", "Next page of the lesson", lambda: self.turn(1), "PgDown")
         commands.add("Teach", "previous_page", "Previous page", lambda: self.turn(-1), "PgUp")
-        commands.add("Teach", "same_page", "Back to the page's run", lambda: self.turn(0), "Backspace")
+        commands.add("Teach", "same_page", "Back to the page's run", self._go_back, "Backspace")
         commands.add("Teach", "leave_lesson", "Leave the lesson", lambda: state.set_mode(Mode.LESSON, False))
         self._enable()
         state.mode_changed.connect(self._switched)
         state.front_page_changed.connect(self._show_front_page)
         document.changed.connect(self._notice_restart)
-        self.panel.turned.connect(self.turn)
+        self.panel.turned.connect(self._turn_or_finish)
+        self.panel.way_back.clicked.connect(lambda: self._go_back())
         self.panel.play_asked.connect(self._play)
         self.run.judged.connect(self._keep_score)
 
@@ -103,6 +108,7 @@ class LessonMode(QObject):
         self.index = index
         self._recording = self.document.opened
         self._left.add_guest(self.panel, "Lesson")
+        self._left.bring_guest_forward(self.panel)
         self.state.set_mode(Mode.LESSON, True)
         self.panel.show_page(lesson, index)
         self._set_up(self.page)
@@ -134,6 +140,7 @@ class LessonMode(QObject):
         state = self.state
         if self._view_before:
             hid_truth, nodes = self._view_before
+            hid_truth &= state.hides_truth  # the user may have shown it since
             self._view_before = None
             if not (episode and episode.hides_truth):  # or the truth would show for an instant
                 state.set_hides_truth(hid_truth)
@@ -170,11 +177,14 @@ class LessonMode(QObject):
             self.document.banner.clear(Source.LESSON)
             self.run.restarted(opened.scenario)
 
-    def turn_in_place_of_playing(self) -> bool:
-        """A page without a run has nothing to play. Returns whether this is one."""
-        if self.state.front_page not in LESSON_PAGES:
+    def take_play(self) -> bool:
+        """Returns whether the run is to stay: at an open question, or on a page that has none, which turns instead."""
+        if self.run.is_waiting_for_an_answer:
+            self.panel.question.remind()
+        elif self.state.front_page in LESSON_PAGES:
+            self.turn(1)
+        else:
             return False
-        self.turn(1)
         return True
 
     def _play(self) -> None:
@@ -182,12 +192,32 @@ class LessonMode(QObject):
             self.turn(0)
         self.commands["play"].trigger()
 
+    def _turn_or_finish(self, pages: int) -> None:
+        lesson = self.lesson
+        if not lesson or self.index + pages < len(lesson.pages):
+            self.turn(pages)
+            return
+        following = dict(pairwise(lessons())).get(self.path or Path())
+        score = self._score()
+        if self.document.open(Recording(self.document.scenario)):
+            offers = (
+                [(f"Next: {lessons()[following].title}", partial(self.wanted.emit, following))] if following else []
+            )
+            self.document.banner.announce(f"You have finished “{lesson.title}”.", score, offers)
+
     def _keep_score(self, is_correct: bool) -> None:
         assert self.lesson
         self._first_answers.setdefault(self.index, is_correct)
         if len(self._first_answers) > 1:
-            correct = sum(self._first_answers.values())
-            self.panel.show_score(f"Correct at the first try: {correct} of {len(self._first_answers)}.")
+            self.panel.show_score(self._score())
+
+    def _score(self) -> str:
+        answers = self._first_answers
+        return f"Correct at the first try: {sum(answers.values())} of {len(answers)}." if answers else ""
+
+    def _go_back(self) -> None:
+        if not self.run.return_to_the_question():
+            self.turn(0)
 
     def _switched(self, mode: Mode, on: bool) -> None:
         if mode is Mode.LESSON and not on:

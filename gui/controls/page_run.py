@@ -24,6 +24,7 @@ from simulation.teaching.subjects import SUBJECTS
 
 ANOTHER_SEED = "This is another seed, so what the page says of its own run may not hold."
 CHANGED = "You have changed the run, so what the page says of it may not hold."
+LEFT_THE_QUESTION = "The question is about another moment than the one on show."
 
 
 class PageRun(QObject):
@@ -137,15 +138,44 @@ class PageRun(QObject):
             self.has_concluded |= has_arrived and not is_waiting and self._page is written
         else:
             self._panel.question.hide()
-        self._point(frame, is_on_course and self._is_asking and course is not None and here == course.rest)
+        self._point(frame, self.is_waiting_for_an_answer)
         is_own = not written.episode or self._is_on_its_run(frame, written)
         self._panel.conclude(written.then if self.has_concluded else Prose(), is_in_doubt=not is_own)
-        self._panel.show_detour("" if is_own else ANOTHER_SEED if is_on_course else CHANGED)
+        self._panel.show_detour(self._detour(is_own, is_on_course))
+        self._panel.truth_note.setVisible(
+            bool(self._state.hides_truth and written.episode and not written.episode.hides_truth)
+        )
         play = PlayButton.PAUSE if self._simulator.direction else PlayButton.PLAY
         play = PlayButton.AGAIN if self.is_at_its_end else play
         self._panel.offer(play if written.episode else None, leads_on=self.has_concluded)
         if self._panel.sliders.only and self._state.frame:
             self._panel.sliders.show_frame(self._state.frame)
+
+    def _detour(self, is_own: bool, is_on_course: bool) -> str:
+        if not is_own:
+            return ANOTHER_SEED if is_on_course else CHANGED
+        return LEFT_THE_QUESTION if self._has_left_the_question else ""
+
+    @property
+    def is_waiting_for_an_answer(self) -> bool:
+        frame = self._simulator.frame
+        if not (frame and self.course and self._is_asking and self._is_on_its_run(frame, self._page)):
+            return False
+        return Position.of(frame) == self.course.rest and not self._simulator.direction
+
+    @property
+    def _has_left_the_question(self) -> bool:
+        frame = self._simulator.frame
+        if not (frame and self.course and self._is_asking and self._is_on_its_run(frame, self._written)):
+            return False
+        return bool(self._panel.question.asked) and Position.of(frame) != self.course.rest
+
+    def return_to_the_question(self) -> bool:
+        """Returns whether the reader had only moved away from it."""
+        if not (self.course and self._has_left_the_question):
+            return False
+        self._simulator.do(Task(self.course.rest.reach))
+        return True
 
     def _show_question(self, course: Course, here: Position) -> None:
         form = self._panel.question

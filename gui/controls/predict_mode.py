@@ -105,7 +105,7 @@ class PredictMode(QObject):
             self._offer_next()
 
     def _offer_next(self) -> None:
-        self._say_between_questions("Predict", self._score(), NEWS)
+        self._say_between_questions("Predict", f"{self._score()} Enter brings the next question.", NEWS)
 
     def _say_between_questions(self, title: str, text: str, tone: str) -> None:
         offers = [("Next (Enter)", self.next), ("Stop", self._stop)]

@@ -21,6 +21,11 @@ class LeftColumn(QTabWidget):
         if self.indexOf(widget) < 0:
             self.setCurrentIndex(self.insertTab(self.count() - len(self._usual), widget, title))
 
+    def bring_guest_forward(self, widget: QWidget) -> None:
+        """From behind Start or Setup. Another guest keeps its place."""
+        if self.currentWidget() in self._usual:
+            self.setCurrentWidget(widget)
+
     def remove_guest(self, widget: QWidget) -> None:
         self.removeTab(self.indexOf(widget))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from enum import Enum
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from gui import widgets
 from gui.panels.question_form import QuestionForm
@@ -40,9 +40,10 @@ class LessonPanel(QWidget):
         self.sliders = Sliders(margin=0)
         self.question = QuestionForm()
         self.conclusion = ProseView("Conclusion")
+        self.truth_note = widgets.label("You have hidden the truth. T shows it again.", "note")
         self.score = widgets.label(role="note")
         self.detour_note = widgets.label()
-        self.way_back = widgets.button("Back to the page's run", lambda: self.turned.emit(0))
+        self.way_back = QPushButton("Back to the page's run", autoDefault=True)
         self.previous = widgets.named(widgets.button("◀", lambda: self.turned.emit(-1)), "Previous page")
         self.play = widgets.button("Play", self.play_asked.emit)
         self.next = widgets.button("Next ▶", lambda: self.turned.emit(1))
@@ -56,7 +57,9 @@ class LessonPanel(QWidget):
         self._ending.setLayout(ending)
         parts = (self.where, self.title, self.text, self.sliders, self.question, self._ending, self.score)
         self.area = widgets.scrolling(widgets.holder(widgets.column(*parts, None, margin=12)))
-        foot = widgets.column(self._detour, widgets.row(self.previous, self.play, None, self.next), margin=8)
+        foot = widgets.column(
+            self.truth_note, self._detour, widgets.row(self.previous, self.play, None, self.next), margin=8
+        )
         self._page = widgets.holder(widgets.column(self.area, foot, spacing=0))
         centred = widgets.row(None, self._page, None, spacing=0)
         centred.setStretch(1, 1000)
@@ -101,7 +104,7 @@ class LessonPanel(QWidget):
         self.show_detour("")
         self.show_score("")
         self.previous.setEnabled(index > 0)
-        self.next.setEnabled(index + 1 < len(lesson.pages))
+        self.next.setText("Next ▶" if index + 1 < len(lesson.pages) else "Finish")
         self.area.verticalScrollBar().setValue(0)
 
     def conclude(self, words: Prose, *, is_in_doubt: bool = False) -> None:

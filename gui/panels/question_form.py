@@ -84,6 +84,9 @@ class QuestionForm(QFrame):
         self._number.setVisible(asked.kind is Kind.NUMBER)
         self._form.show()
 
+    def remind(self) -> None:
+        widgets.show_text(self.trouble, "The run waits here. Answer, or press Show the answer.")
+
     def _choose(self, value: int, *_: object) -> None:
         self.answered.emit(value)
 

@@ -142,3 +142,36 @@ def test_presenting_keeps_the_page_on_show(ui):
     ui.open_lesson(PLAIN)
     ui.press("F5")
     assert ui.lesson_panel.text.isVisible() and not ui.window.left.tabBar().isVisible()
+
+
+def test_space_waits_at_a_question_and_a_reader_who_steps_away_is_led_back(ui):
+    ui.open_lesson(EVERY_KIND, ESTIMATE)
+    panel = ui.lesson_panel
+    ui.press("Space")
+    assert (ui.frame.now, ui.window.simulator.direction) == (11, 0) and "waits here" in panel.question.trouble.text()
+    ui.press("Right", "Right")
+    assert "another moment" in panel.detour_note.text()
+    ui.press("Backspace")
+    assert ui.window.lesson_mode.run.is_waiting_for_an_answer and not panel.way_back.isVisible()
+
+
+def test_a_truth_that_the_reader_has_shown_again_stays_shown(ui):
+    ui.open_lesson(EVERY_KIND, JUMP)
+    ui.press("T")
+    assert ui.lesson_panel.truth_note.isVisible()
+    ui.press("PgDown", "T", "PgDown")
+    assert not ui.window.state.hides_truth and not ui.lesson_panel.truth_note.isVisible()
+
+
+def test_finishing_offers_the_next_lesson_which_comes_to_the_front(ui):
+    ui.open("hssl-small")
+    ui.window.file_menu.open("01-searching-with-a-liar")
+    mode = ui.window.lesson_mode
+    mode.turn(len(mode.lesson.pages) - 1)
+    ui.settle()
+    ui.lesson_panel.next.click()
+    assert not mode.lesson and "You have finished" in ui.banner.title.text()
+    ui.take_offer("Next: ")
+    ui.window.left.setCurrentWidget(ui.window.start_page)
+    ui.window.file_menu.open("03-multilevel-jumps")
+    assert ui.lesson_panel.isVisible() and mode.path.name.startswith("03")
