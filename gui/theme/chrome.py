@@ -42,7 +42,7 @@ def _style_sheet(t: Theme) -> str:
         QMenuBar, QStatusBar {{ background: {t.panel}; }}
         QStatusBar::item {{ border: none; }}
         QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 2px; }}
-        QToolBarExtension {{ padding: 0; }}
+        QToolBarExtension {{ padding: 0; background: {blend(t.faint, t.muted, 0.5)}; }}
         QToolButton:hover, QPushButton:hover {{ background: {hover}; }}
         QToolButton:checked, QToolButton:pressed, QPushButton:pressed {{ background: {chosen}; }}
         QToolButton::menu-indicator {{ image: none; }}

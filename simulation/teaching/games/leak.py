@@ -42,7 +42,8 @@ class LeakGame(Game):
         how_to_choose=f"Now click where you will dig. You find the leak if it is within {REACH} m.",
         machine_title="HSSL: Hierarchical Stochastic Searching on the Line",
         machine=(
-            "Stochastic means that chance is involved. Each node of this tree is a stretch of the pipe. The root is all of it, and the two nodes under any "
+            "Stochastic means that chance is involved. "
+            "Each node of this tree is a stretch of the pipe. The root is all of it, and the two nodes under any "
             "node are its halves. The orange walker listens at both ends and the middle of its stretch. If the "
             "answers point into one half, it goes down there. If they point outside, it climbs back up."
         ),

@@ -108,7 +108,7 @@ def test_in_the_smallest_window_the_machines_board_comes_into_view(ui):
         ui.qtbot.wait(10)
     assert page.view.visibleRegion().boundingRect().height() >= page.view.height() - 2
     take(page.buttons, "Skip")
-    take(page.buttons, "Play again")
+    take(page.buttons, "Another game")
     ui.qtbot.wait(10)
     assert all(card.visibleRegion().boundingRect().width() == card.width() for card in dialog.cards.values())
 

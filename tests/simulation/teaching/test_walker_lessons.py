@@ -146,7 +146,7 @@ def test_multilevel_jumps(lab):
     assert jumping.goals().mean() == approx(37, rel=0.1)
     depths = [lane.recent[-1]["level_sum"] / lane.step for lane in noisy.lanes]
     assert depths[0] > depths[1] and noisy.mean_errors[0] < noisy.mean_errors[1] and level(noisy.lane.node) < 12
-    assert np.diff(noisy.usual_errors()) > 0
+    assert np.diff(noisy.usual_errors()) > 0 and noisy.lanes[1].arrival.took < noisy.lanes[0].arrival.took
     assert trap.errors[0] > 1 / 64 and trap.lane.moves == approx({trap.lane.node: 1})
     assert exact(trap.page.scenario).occupancy[target_leaf(trap.page.scenario)] < 0.6
     balanced = exact(on_line("hssl-jumps", 0.6823278, depth=8)).occupancy
