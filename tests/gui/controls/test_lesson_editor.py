@@ -26,6 +26,8 @@ WORDS = "\n[[pages]]\ntitle = 'Words'\n"
 @pytest.fixture
 def author(ui, monkeypatch):
     monkeypatch.setattr("gui.controls.page_editing.PAUSE_MS", 30)
+    ui.window.commands["show_plots"].setChecked(False)  # drawing them is most of the time
+    ui.window.commands["show_side"].setChecked(False)
     ui.open("jumps-chase")
     return Author(ui)
 
@@ -81,22 +83,19 @@ def test_a_page_shows_the_very_moment_that_was_added(author, ui):
     assert not ui.questions
 
 
-def test_a_page_of_another_run_plays_its_last_fifteen_seconds(author, ui):
+def test_another_run_plays_its_last_fifteen_seconds_and_two_runs_are_refused(author, ui):
     author.add_moment(5, "First")
     ui.open(load("jumps-chase").with_seed(2))
     ui.window.state.set_speed(2)
     author.add_moment(100, "Second")
     episode = author.editor.current_lesson().pages[1].episode
     assert (episode.start, episode.until, episode.scenario.seed, episode.scenario.speed) == (70, 100, 2, 2)
-
-
-def test_two_runs_side_by_side_are_refused(author, ui):
     scenario = ui.frame.scenario
     ui.window.document.open(Recording(scenario, 3, other=OtherRun(scenario, (), "one", "other")))
     ui.settle()
     ui.press("Ctrl+Shift+A")
     assert "side by side" in ui.banner.text.text()
-    assert author.editor.current_lesson() is None
+    assert len(author.draft.tables) == 2
 
 
 def test_typing_triggers_no_key_of_the_window_and_undo_is_the_drafts(author, ui, path):
@@ -112,17 +111,6 @@ def test_typing_triggers_no_key_of_the_window_and_undo_is_the_drafts(author, ui,
     ui.window.commands["close_editor"].trigger()
     assert ui.window.commands["save"].shortcut().toString() == "Ctrl+S"
     assert ui.window.commands["undo"].shortcut().toString() == "Ctrl+Z"
-
-
-def test_undo_after_a_what_if_takes_back_the_what_if(author, ui, path):
-    edit(author, path)
-    author.write("Changed")
-    ui.view.setFocus()
-    ui.bench.sliders.asked.emit("p", 0.6, 0, False)
-    ui.settle()
-    assert ui.frame.interventions
-    ui.press("Ctrl+Z")
-    assert (ui.frame.interventions, author.draft.page["title"]) == ((), "Changed")
 
 
 def test_moments_and_nodes_come_from_the_stage(author, ui, path):
@@ -149,14 +137,7 @@ def test_moments_and_nodes_come_from_the_stage(author, ui, path):
     assert seeds == [load("jumps-chase").seed, ui.frame.scenario.seed]
 
 
-def test_only_subjects_that_fit_are_offered(author, path):
-    edit(author, path)
-    menu = author.panel.question.fields["answer"]
-    offered = [menu.itemData(at) for at in range(menu.count())]
-    assert offered == ["", "next", "direction", "next-level", "target", "own"]
-
-
-def test_preview_goes_back_to_the_page_that_it_reached(author, ui, path):
+def test_preview_comes_back_to_its_page_and_undo_takes_back_a_what_if_first(author, ui, path):
     edit(author, path)
     author.write("New title")
     ui.press("F6")
@@ -164,6 +145,13 @@ def test_preview_goes_back_to_the_page_that_it_reached(author, ui, path):
     ui.press("PgUp", "F6")
     assert author.panel.isVisible() and not ui.window.state.is_in(Mode.LESSON)
     assert (author.draft.index, ui.frame.now) == (0, 5)
+    author.write("Changed")
+    ui.view.setFocus()
+    ui.bench.sliders.asked.emit("p", 0.6, 0, False)
+    ui.settle()
+    assert ui.frame.interventions
+    ui.press("Ctrl+Z")
+    assert (ui.frame.interventions, author.draft.page["title"]) == ((), "Changed")
 
 
 def test_an_experiment_and_a_picture(author, ui, path, monkeypatch, tmp_path_factory):
@@ -206,7 +194,7 @@ def test_an_event_that_never_comes_is_a_mistake(author, ui, path, monkeypatch):
     assert "never happens" in author.panel.run.errors["until"].text()
 
 
-def test_the_list_moves_copies_and_deletes(author, ui, path):
+def test_the_list_arranges_pages_and_only_subjects_that_fit_are_offered(author, ui, path):
     edit(author, path)
     for name in ("up", "duplicate"):
         author.panel.buttons[name].click()
@@ -214,6 +202,9 @@ def test_the_list_moves_copies_and_deletes(author, ui, path):
     ui.press("Down")
     QTest.keyClick(author.panel.pages, Qt.Key.Key_Delete)
     assert [page.title for page in author.editor.current_lesson().pages] == ["Two", "Two"]
+    menu = author.panel.question.fields["answer"]
+    offered = [menu.itemData(at) for at in range(menu.count())]
+    assert offered == ["", "next", "direction", "next-level", "target", "own"]
 
 
 def test_unsaved_edits_are_asked_about_and_kept_for_a_crash(author, ui, path):
