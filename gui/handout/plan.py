@@ -20,6 +20,8 @@ MOVE_PICTURES = 5
 BETWEEN_COST = 0.3
 """Of a picture on the way, against one with its numbers and its words."""
 FEWEST_FIRST_STEPS = 2
+LEEWAY = 1.3
+"""A run may take this many times its pictures, if it then lacks no step."""
 
 
 class Step(NamedTuple):
@@ -53,7 +55,7 @@ def plan(stretch: Stretch, pictures: int) -> Work[Plan]:
     room = max(int(pictures * (0.88 if speed >= FAST else 0.55)), 2 * FEWEST_FIRST_STEPS)
     end = stretch.end.moment
     steps = [(yield from _step_at(session, stretch.start))]
-    while steps[-1].moment < end and len(steps) <= room:
+    while steps[-1].moment < end and len(steps) <= max(room, LEEWAY * pictures):
         steps.append((yield from _step_at(session, min((yield from _next_end(session)), end))))
     moments = {stretch.opening.moment, stretch.rest.moment, end}
     complete_to = None
