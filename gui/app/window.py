@@ -31,6 +31,7 @@ from gui.controls.panel_layout import PanelLayout
 from gui.controls.plugin_loader import PluginLoader
 from gui.controls.predict_mode import PredictMode
 from gui.controls.recovery import Recovery
+from gui.controls.sharing import Sharing
 from gui.controls.transport import Transport
 from gui.controls.view_menu import ViewMenu
 from gui.controls.why import Why
@@ -86,7 +87,8 @@ class Window(QMainWindow):
             page_switch=self.page_switch,
             lesson_mode=self.lesson_mode,
         )
-        self.homework_marker = HomeworkMarker(self, self.commands, self.banner, lambda: self.lesson_mode.lesson)
+        self.sharing = Sharing(self, self.commands, self.document, self.lesson_editor, self.lesson_mode)
+        self.homework_marker = HomeworkMarker(self, self.commands, self.banner, self.sharing.open_lesson)
         self.drop_target = DropTarget(self, self.commands, self.file_menu, self.setup)
         self.plugin_loader = PluginLoader(self.commands, self.document)
         self._outside_status = OutsideStatus(self.simulator, self.banner)
@@ -242,6 +244,7 @@ class Window(QMainWindow):
         self.recovery.stop(keep=True)
         self.file_menu.tables.cancel()
         self.exporter.cancel()
+        self.sharing.work.cancel()
         self.homework_marker.work.cancel()
         self.plugin_loader.stop()
         self.page_switch.shut_down()

@@ -40,6 +40,7 @@ OPEN_DIALOGS = {
     "about",
     "recover",
     "mark",
+    "share",
 }
 GAME_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Return, Qt.Key.Key_Space, Qt.Key.Key_3, Qt.Key.Key_9)
 TYPED = ("0.7", "0.01", "1", "0", "3", "6", "9", "0.2 0.8", "", "nan", "-1", "40", "<b>", "1e-5")
