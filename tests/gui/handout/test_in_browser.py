@@ -329,8 +329,8 @@ def test_the_player_picks_the_variant_that_python_does(chromium):
 
 def test_a_number_that_the_player_accepts_is_the_same_in_python(chromium):
     luck = random.Random(1)
-    usual = ["0.25", "0,250", "25%", "39.34 %", "−1", ".5", "1e-3", "1.0000", "12"]
-    texts = usual + ["".join(luck.choices("00112345.,,e-−+% _", k=luck.randint(1, 7))) for _ in range(5000)]
+    usual = ["0.25", "0,250", "25%", "39.34 %", "−1", ".5", "1e-3", "1.0000", "12", "2 / 7"]
+    texts = usual + ["".join(luck.choices("00112345.,,e-−+%/ _", k=luck.randint(1, 7))) for _ in range(5000)]
     found = dict(zip(texts, called(chromium, "numbers.js", "readNumber", [[text] for text in texts]), strict=True))
     assert not any(found[text]["trouble"] for text in usual)
     for text, read in found.items():
