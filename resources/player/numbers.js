@@ -19,7 +19,7 @@ export function readNumber(typed) {
     return { value: NaN, trouble: `“${typed}” may be a decimal or thousands. Add a 0, or leave out the mark.` };
   }
   const found = NUMBER.exec(text);
-  if (!found) return { value: NaN, trouble: `“${typed}” cannot be read. Write a number such as 0.25, 1/4 or 25%.` };
+  if (!found) return { value: NaN, trouble: `“${typed}” cannot be read. Write a number such as 0.25, 25% or 1/4.` };
   const [, digits, exponent, percent] = found;
   return { value: Number(`${digits}e${Number(exponent ?? 0) - (percent ? 2 : 0)}`), trouble: "" };
 }
