@@ -1,5 +1,6 @@
 """A scenario says everything about a run. It is read from, and written to, one TOML file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -325,3 +326,7 @@ def load(name: str | Path, *, any_rivals: bool = False) -> Scenario:
         kind = "lesson" if "pages" in document else "recording of one run"
         raise InputError(f"{path.name} is a {kind}. Open it in the window, and use File > Save the scenario alone.")
     return Scenario.parse(document, path.parent, any_rivals=any_rivals)
+
+
+def pairings_of(scenarios: Iterable[Scenario]) -> list[Pairing]:
+    return list(dict.fromkeys(solo.pairing for scenario in scenarios for solo in scenario.solos()))

@@ -14,6 +14,7 @@ from gui.controls.sliced_work import SlicedWork
 from gui.widgets.banner import Banner
 from gui.widgets.save_dialog import ask_where_to_save
 from simulation import InputError
+from simulation.scenario import pairings_of
 from simulation.teaching.lesson import Lesson, load_lesson
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class HomeworkMarker(QObject):
         self._window = window
         self._banner = banner
         self._open_lesson = open_lesson
-        self.work = SlicedWork(window, banner, "Marking…", "Not marked.")
+        self.work = SlicedWork(window, banner, "Marking…", "Not marked.", "window")
         self.report: QDialog | None = None
         commands.add("Teach", "mark", "Mark homework…", self._ask_folder)
 
@@ -48,7 +49,9 @@ class HomeworkMarker(QObject):
             self._banner.complain("Not marked.", str(error))
             return
         if lesson:
-            self.work.start(mark(lesson, folder), lambda marks: self._save(marks, folder))
+            self.work.start(
+                mark(lesson, folder), lambda marks: self._save(marks, folder), pairings_of(lesson.scenarios)
+            )
 
     def _ask_lesson(self, folder: Path) -> Lesson | None:
         title = "The lesson that this homework was made from"

@@ -14,7 +14,9 @@ from gui.controls.lesson_mode import LessonMode
 from gui.controls.sliced_work import SlicedWork
 from gui.widgets.save_dialog import ask_where_to_save
 from simulation import InputError
+from simulation.scenario import pairings_of
 from simulation.teaching.lesson import Lesson
+from simulation.warmup import PURPOSES
 
 
 class Sharing(QObject):
@@ -26,7 +28,7 @@ class Sharing(QObject):
         self._document = document
         self._editor = editor
         self._lesson_mode = lesson_mode
-        self.work = SlicedWork(window, document.banner, "Making the hand-out…", "Not shared.")
+        self.work = SlicedWork(window, document.banner, "Making the hand-out…", "Not shared.", *PURPOSES)
         commands.add("File", "share", "Share as a web page…", self.ask, "Ctrl+Shift+E")
 
     def open_lesson(self) -> Lesson | None:
@@ -60,7 +62,9 @@ class Sharing(QObject):
         name = (source.stem if source else "hand-out") + ("-homework.html" if wish.variants else ".html")
         if path := ask_where_to_save(self._window, "Share", name, "Web page (*.html)"):
             shared = lesson if lesson and wish.is_lesson else document.recording
-            self.work.start(write_handout(shared, path, wish.variants, wish.hides_truth), partial(self._announce, path))
+            scenarios = shared.scenarios if isinstance(shared, Lesson) else [shared.scenario]
+            work = write_handout(shared, path, wish.variants, wish.hides_truth)
+            self.work.start(work, partial(self._announce, path), pairings_of(scenarios))
 
     def _announce(self, path: Path, remark: str) -> None:
         show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.resolve()))

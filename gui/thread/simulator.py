@@ -63,7 +63,7 @@ class Simulator(QObject):
         self.frame: Frame | None = None
         """Whole, as saving needs it. What is shown is the view state's frame."""
         self.direction = 0
-        self.compiler = Compiler(self)
+        self.compiler = Compiler(self, "window")
         self._crowd_compiler = Compiler(self, "crowd")
         self._crowd_compiler.failed.connect(lambda message, details: self.refused.emit(f"No crowd is shown. {message}"))
         self._serial = 0

@@ -58,6 +58,10 @@ class Lesson:
     about: str
     pages: tuple[Page, ...]
 
+    @property
+    def scenarios(self) -> list[Scenario]:
+        return [shown.scenario for page in self.pages if (shown := page.episode or page.experiment)]
+
     @classmethod
     def parse(cls, document: Values, folder: Path) -> "Lesson":
         refuse_newer(document.get("format"), FORMAT)
