@@ -75,5 +75,10 @@ def _outlook_of(stretch: Stretch) -> Work[tuple[Outlook | None, str]]:
     if not stretch.shows_outlook or stretch.hides_truth:
         return None, ""
     survey = Survey(recording.scenario, recording.focus)
-    outlook = yield from survey.work_out(stretch.end.moment, recording.interventions)
+    last = stretch.end.moment
+    if stretch.end.phase is not None:  # the outlook after that step would tell how it ends
+        session = recording.session()
+        yield from session.seek(last)
+        last = session.lane.previous
+    outlook = yield from survey.work_out(last, recording.interventions)
     return (outlook, "") if outlook.points else (None, outlook.obstacle)

@@ -159,6 +159,20 @@ def test_refusals_leave_nothing(document, variants, complaint, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(("name", "until"), [("hdpa-too-fast", 1), ("hdpa-too-fast", 2), ("race-walkers", 6)])
+def test_the_outlook_stops_before_a_step_that_is_not_whole(name, until, tmp_path):
+    page = {**PAGES[3], "scenario": name, "until": until, "phase": 1, "outlook": True}
+    reel = unpacked(written(lesson_of(page), tmp_path, variants=1))["reel-0"]
+    plot = reel["plots"][0]
+    album = plot["album"]
+    plotted = reel["shots"][-1]["plotted"]
+    cursor = (plot["left"] + plot["stride"] * plotted) * album["width"] * album["grain"]
+    curves = [mark for mark in album["marks"] if album["pens"][mark[0]]["width"] == 1.5]
+    assert plot["title"].startswith("Outlook") and plotted < until
+    assert all(moment <= plotted for moment, _ in plot["notes"])
+    assert all(x <= cursor + 1 for curve in curves for x in curve[1::2])
+
+
 def test_a_run_that_would_take_too_long_is_refused_early(tmp_path, monkeypatch):
     monkeypatch.setattr(stretch, "LONGEST_SECONDS", 0)
     monkeypatch.setattr(stretch, "SLICE_SECONDS", 0)
