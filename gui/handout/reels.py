@@ -5,6 +5,7 @@ from gui.handout.packing import packed
 from gui.handout.plan import Plan, plan
 from gui.handout.recorder import Recorder
 from gui.handout.stretch import Stretch
+from simulation.core.errors import InputError
 from simulation.core.work import Work, at_progress, between
 from simulation.debugger.outlook.results import Outlook
 from simulation.debugger.outlook.survey import Survey
@@ -80,5 +81,7 @@ def _outlook_of(stretch: Stretch) -> Work[tuple[Outlook | None, str]]:
         session = recording.session()
         yield from session.seek(last)
         last = session.lane.previous
-    outlook = yield from survey.work_out(last, recording.interventions)
-    return (outlook, "") if outlook.points else (None, outlook.obstacle)
+    try:
+        return (yield from survey.work_out(last, recording.interventions)), ""
+    except InputError as error:
+        return None, str(error)

@@ -17,6 +17,7 @@ from simulation.core.work import finish
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.other_run import OtherRun
+from simulation.debugger.outlook import survey
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
 from simulation.documents import load_document
@@ -171,6 +172,13 @@ def test_the_outlook_stops_before_a_step_that_is_not_whole(name, until, tmp_path
     assert plot["title"].startswith("Outlook") and plotted < until
     assert all(moment <= plotted for moment, _ in plot["notes"])
     assert all(x <= cursor + 1 for curve in curves for x in curve[1::2])
+
+
+def test_a_page_that_can_have_no_outlook_says_why(tmp_path, monkeypatch):
+    monkeypatch.setattr(survey, "MOST_FOR_THE_FIRST_PASS", 0)
+    page = {"title": "Luck", "scenario": "hdpa-too-fast", "until": 1, "outlook": True}
+    blocks = unpacked(written(lesson_of(page), tmp_path))
+    assert survey.TOO_LONG in blocks["contents"]["pages"][0]["versions"][0]["run"]["notes"]
 
 
 def test_a_run_that_would_take_too_long_is_refused_early(tmp_path, monkeypatch):
