@@ -30,6 +30,10 @@ export class Homework {
     byId("hand-in").addEventListener("click", () => this.#handIn());
     byId("go-back").addEventListener("click", () => this.#dialog.close());
     byId("hand-in-anyway").addEventListener("click", () => this.#download());
+    // Or this tab would write its older answers over those given in another.
+    addEventListener("storage", ({ key }) => {
+      if (key === this.#key(this.#answersKey)) this.signIn(this.#student);
+    });
   }
 
   get #dialog() {

@@ -295,6 +295,21 @@ def test_homework_is_kept_and_handed_in(open_handout, homework_file, width, tmp_
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:.]+Z", found.saved)
 
 
+def test_a_second_tab_keeps_the_answers_of_the_first(open_handout, homework_file, tmp_path):
+    handout = open_handout(homework_file)
+    handout.give_name("7")
+    first, second = handout.page, handout.context.new_page()
+    second.goto(handout.address)
+    second.wait_for_selector("#page[aria-busy=false]")
+    handout.answer(3, "0.4")
+    second.wait_for_selector("#progress:has-text('1 of 3')")
+    handout.page = second
+    handout.answer(4, 1)
+    handout.page = first
+    first.wait_for_selector("#progress:has-text('2 of 3')")
+    assert homework.AnswerFile.read(handout.hand_in(tmp_path)).answers == [None, "0.4", 1]
+
+
 def test_homework_without_storage_says_so_and_works(open_handout, homework_file, tmp_path):
     handout = open_handout(homework_file, WIDE, NO_STORAGE)
     handout.give_name("7")
