@@ -102,7 +102,7 @@ export class Homework {
 
   /** @param {string} name */
   #key(name) {
-    return `treewalk:${this.assignment.lesson}:${this.assignment.variants}:${name}`;
+    return `treewalk:${this.assignment.lesson}:${this.assignment.variants}:${this.contents.title}:${name}`;
   }
 
   /**

@@ -111,7 +111,9 @@ def _read(path: Path, folder: Path, lesson: Lesson) -> Script:
         answers = AnswerFile.read(path)
     except InputError as error:
         return Script(name, Status.DAMAGED, [str(error)])
-    if answers.lesson != digest_of(lesson):
+    # Without a computed answer, the digest knows only the choices, and two quizzes may both offer yes and no.
+    is_other_quiz = answers.title != lesson.title and not any(map(varies, lesson.pages))
+    if answers.lesson != digest_of(lesson) or is_other_quiz:
         note = f"It answers '{answers.title:.80}'."
         if answers.title == lesson.title:
             note = "The lesson's questions or their runs have changed since this was handed out."

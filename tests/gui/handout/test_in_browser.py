@@ -5,6 +5,7 @@ import json
 import math
 import random
 import re
+from dataclasses import replace
 
 import pypdf
 import pytest
@@ -20,7 +21,7 @@ from simulation import InputError
 from simulation.core.work import finish
 from simulation.debugger import narration
 from simulation.debugger.frame_maker import FrameMaker
-from simulation.teaching import homework
+from simulation.teaching import homework, marking
 from simulation.teaching.course import Position, work_out
 from simulation.teaching.question import read_number
 from tests.browser import PHONE, WIDE, unpacked
@@ -308,6 +309,19 @@ def test_a_second_tab_keeps_the_answers_of_the_first(open_handout, homework_file
     handout.page = first
     first.wait_for_selector("#progress:has-text('2 of 3')")
     assert homework.AnswerFile.read(handout.hand_in(tmp_path)).answers == [None, "0.4", 1]
+
+
+def test_two_quizzes_with_the_same_choices_are_kept_apart(open_handout, tmp_path):
+    first, second = (replace(lesson_of(PAGES[3]), title=title) for title in ("Week 1", "Week 2"))
+    handout = open_handout(written(first, tmp_path, variants=2))
+    handout.give_name("7")
+    handout.answer(1, 2)
+    handed_in = handout.hand_in(tmp_path / "answers").parent
+    handout.address = written(second, tmp_path, variants=2).as_uri()
+    handout.reload()
+    handout.give_name("7")
+    assert "0 of 1" in handout.text("#progress")
+    assert [len(finish(marking.mark(lesson, handed_in)).marked) for lesson in (first, second)] == [1, 0]
 
 
 def test_homework_without_storage_says_so_and_works(open_handout, homework_file, tmp_path):
