@@ -45,7 +45,8 @@ def _allowing(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _page(title: str, body: str, script: str = "") -> str:
+def _page(title: str, body: str, script: str = "", data: str = "") -> str:
+    """The data comes last, so that the script can report a file that is cut off."""
     style = _style()
     scripts = _allowing(script) if script else "'none'"
     policy = f"default-src 'none'; script-src {scripts}; style-src {_allowing(style)}; img-src data:"
@@ -56,13 +57,13 @@ def _page(title: str, body: str, script: str = "") -> str:
         version=__version__,
         title=escape(title),
         style=style,
-        body=body,
+        body=body + data,
     )
 
 
 def handout_page(title: str, blocks: Mapping[str, str]) -> str:
     data = "".join(f'<script type="text/plain" id="data-{name}">{text}</script>\n' for name, text in blocks.items())
-    return _page(title, _read("player.html") + data, _script())
+    return _page(title, _read("player.html"), _script(), data)
 
 
 def index_page(title: str, entries: list[tuple[str, str, str]]) -> str:

@@ -332,9 +332,10 @@ def test_homework_without_storage_says_so_and_works(open_handout, homework_file,
     assert homework.AnswerFile.read(handout.hand_in(tmp_path)).answers == [None, None, 1]
 
 
-def test_a_file_that_was_cut_off_in_the_middle_says_so(open_handout, runs, tmp_path):
+@pytest.mark.parametrize("lost", ["[^<]*", "(?s:.*)"])
+def test_a_file_that_was_cut_off_says_so(open_handout, runs, tmp_path, lost):
     path = tmp_path / "cut.html"
-    path.write_text(re.sub(r'(id="data-wide-0">.{40})[^<]*', r"\1", runs["line"][1].read_text("utf-8")), "utf-8")
+    path.write_text(re.sub(r'(id="data-wide-0">.{40})' + lost, r"\1", runs["line"][1].read_text("utf-8")), "utf-8")
     handout = open_handout(path)
     assert "damaged" in handout.text("#trouble")
     handout.troubles.clear()
