@@ -17,6 +17,7 @@ from simulation.core.work import finish
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.other_run import OtherRun
+from simulation.debugger.outlook import survey
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
 from simulation.documents import load_document
@@ -157,6 +158,27 @@ def test_refusals_leave_nothing(document, variants, complaint, tmp_path):
     with pytest.raises(InputError, match=complaint):
         written(document(), tmp_path, variants)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("name", "until"), [("hdpa-too-fast", 1), ("hdpa-too-fast", 2), ("race-walkers", 6)])
+def test_the_outlook_stops_before_a_step_that_is_not_whole(name, until, tmp_path):
+    page = {**PAGES[3], "scenario": name, "until": until, "phase": 1, "outlook": True}
+    reel = unpacked(written(lesson_of(page), tmp_path, variants=1))["reel-0"]
+    plot = reel["plots"][0]
+    album = plot["album"]
+    plotted = reel["shots"][-1]["plotted"]
+    cursor = (plot["left"] + plot["stride"] * plotted) * album["width"] * album["grain"]
+    curves = [mark for mark in album["marks"] if album["pens"][mark[0]]["width"] == 1.5]
+    assert plot["title"].startswith("Outlook") and plotted < until
+    assert all(moment <= plotted for moment, _ in plot["notes"])
+    assert all(x <= cursor + 1 for curve in curves for x in curve[1::2])
+
+
+def test_a_page_that_can_have_no_outlook_says_why(tmp_path, monkeypatch):
+    monkeypatch.setattr(survey, "MOST_FOR_THE_FIRST_PASS", 0)
+    page = {"title": "Luck", "scenario": "hdpa-too-fast", "until": 1, "outlook": True}
+    blocks = unpacked(written(lesson_of(page), tmp_path))
+    assert survey.TOO_LONG in blocks["contents"]["pages"][0]["versions"][0]["run"]["notes"]
 
 
 def test_a_run_that_would_take_too_long_is_refused_early(tmp_path, monkeypatch):
