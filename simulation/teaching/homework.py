@@ -50,6 +50,9 @@ def _essence(page: Page) -> list[object]:
     shown = page.episode
     document = shown.scenario.as_document()
     run = [document.get(key) for key in ("seed", "environment", "learner", "rivals")]
+    axis = shown.scenario.axis
+    if question.subject == "target" and axis.has_own_ends:  # the answer is on this scale
+        run.append([float(axis.low), float(axis.high)])
     until: Any = shown.until
     if isinstance(until, Event):
         until = [until.breakpoint.kind, until.breakpoint.node, until.breakpoint.value, until.times, until.alone]

@@ -11,7 +11,7 @@ from main import main
 from simulation import InputError
 from simulation.core.work import finish
 from simulation.teaching.homework import as_homework, digest_of, questions_of, variant_for
-from simulation.teaching.lesson import load_lesson
+from simulation.teaching.lesson import Lesson, load_lesson
 from simulation.teaching.marking import Status, mark
 from simulation.teaching.question import Kind
 from tests.helpers import FIXTURES
@@ -167,3 +167,13 @@ def test_the_samples_of_format_1_get_full_marks():
     """A failure here means that homework which is out would be marked against other runs."""
     marks = finish(mark(LESSON, FIXTURES / "answers-1"))
     assert [(script.status, script.score, script.notes) for script in marks.marked] == [(Status.MARKED, 4, [])] * 2
+
+
+def test_the_scale_of_a_target_is_part_of_its_question(tmp_path):
+    def digest_with(**view):
+        line = {"kind": "line", "p": 0.9, "target": 0.3}
+        scenario = {"environment": line, "learner": {"name": "hssl", "depth": 3}, "view": view}
+        page = {"title": "T", "scenario": scenario, "until": 50, "question": {"answer": "target"}}
+        return digest_of(Lesson.parse({"format": 2, "title": "L", "pages": [page]}, tmp_path))
+
+    assert digest_with() == digest_with(axis="Dose") != digest_with(between=[0, 100])
