@@ -119,7 +119,10 @@ def _read(path: Path, folder: Path, lesson: Lesson) -> Script:
     asked = len(questions_of(lesson))
     if len(answers.answers) != asked:
         return Script(name, Status.DAMAGED, [f"It has {len(answers.answers)} answers to {asked} questions."], answers)
-    return Script(name, Status.MARKED, [], answers)
+    notes = []
+    if answers.title != lesson.title:  # two quizzes of True and False have one digest
+        notes.append(f"Its lesson has the same runs and choices, but was called '{answers.title:.80}'.")
+    return Script(name, Status.MARKED, notes, answers)
 
 
 def _judge(given: int | str | None, posed: Posed, question: str, notes: list[str]) -> Mark:

@@ -177,3 +177,9 @@ def test_the_scale_of_a_target_is_part_of_its_question(tmp_path):
         return digest_of(Lesson.parse({"format": 2, "title": "L", "pages": [page]}, tmp_path))
 
     assert digest_with() == digest_with(axis="Dose") != digest_with(between=[0, 100])
+
+
+def test_a_file_from_a_lesson_of_another_title_is_pointed_out(tmp_path):
+    hand_in(tmp_path, "1", title="Last week's")
+    (script,) = finish(mark(LESSON, tmp_path)).marked
+    assert "was called 'Last week's'" in script.notes[0]
