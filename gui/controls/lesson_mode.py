@@ -28,14 +28,16 @@ if TYPE_CHECKING:
     from gui.experiments.findings import FindingsView
 
 
-def _recording_for(lesson: Lesson, index: int) -> Recording:
+def _page_with_the_run(lesson: Lesson, index: int) -> Page:
     """Behind a page of text alone, the next run gets ready."""
-    for page in (*lesson.pages[index:], *reversed(lesson.pages[:index])):
-        if page.episode:
-            return page.episode.recording
-        if page.experiment:
-            return Recording(page.experiment.scenario)
-    return Recording(load(OPENING))
+    pages = (*lesson.pages[index:], *reversed(lesson.pages[:index]))
+    return next((page for page in pages if page.episode or page.experiment), pages[0])
+
+
+def _recording_for(page: Page) -> Recording:
+    if page.episode:
+        return page.episode.recording
+    return Recording(page.experiment.scenario if page.experiment else load(OPENING))
 
 
 class LessonMode(QObject):
@@ -97,7 +99,7 @@ class LessonMode(QObject):
 
     def open(self, lesson: Lesson, index: int = 0, path: Path | None = None) -> bool:
         self._is_turning = True
-        is_open = self.document.open(_recording_for(lesson, index), in_lesson=True)
+        is_open = self.document.open(_recording_for(_page_with_the_run(lesson, index)), in_lesson=True)
         self._is_turning = False
         if not is_open:
             return False
@@ -122,7 +124,9 @@ class LessonMode(QObject):
             self.open(self.lesson, self.index + pages)
 
     def _set_up(self, page: Page) -> None:
-        self._show_as(page.episode)
+        assert self.lesson
+        loaded = _page_with_the_run(self.lesson, self.index).episode
+        self._show_as(page.episode, hides_truth=bool(loaded and loaded.hides_truth))
         if self.findings:
             self.findings.stop()
         if page.episode:
@@ -135,22 +139,22 @@ class LessonMode(QObject):
         else:
             self.state.set_front_page(FrontPage.WORDS)
 
-    def _show_as(self, episode: Episode | None) -> None:
+    def _show_as(self, episode: Episode | None, *, hides_truth: bool = False) -> None:
         """What one page has changed, the next puts back. What the user has chosen stays."""
         state = self.state
         if self._view_before:
             hid_truth, nodes = self._view_before
             hid_truth &= state.hides_truth  # the user may have shown it since
             self._view_before = None
-            if not (episode and episode.hides_truth):  # or the truth would show for an instant
+            if not hides_truth:  # or the truth would show for an instant
                 state.set_hides_truth(hid_truth)
             state.set_nodes(nodes)
         else:
             hid_truth = state.hides_truth
-        if episode and (episode.hides_truth or episode.nodes is not Nodes.CROWD):
+        if hides_truth or (episode and episode.nodes is not Nodes.CROWD):
             self._view_before = (hid_truth, state.nodes)
-            state.set_hides_truth(hid_truth or episode.hides_truth)
-            state.set_nodes(episode.nodes)
+            state.set_hides_truth(hid_truth or hides_truth)
+            state.set_nodes(episode.nodes if episode else state.nodes)
         self.outlook_wanted.emit(bool(episode and episode.shows_outlook))
 
     def _findings_view(self) -> "FindingsView":

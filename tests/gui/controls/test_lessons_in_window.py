@@ -175,3 +175,18 @@ def test_finishing_offers_the_next_lesson_which_comes_to_the_front(ui):
     ui.window.left.setCurrentWidget(ui.window.start_page)
     ui.window.file_menu.open("03-multilevel-jumps")
     assert ui.lesson_panel.isVisible() and mode.path.name.startswith("03")
+
+
+GUESS = {"scenario": "jumps-chase", "start": 20, "question": {"answer": "target"}}
+
+
+def lesson_of(*pages):
+    return Lesson.parse({"format": 2, "title": "L", "pages": [{"title": "T", **page} for page in pages]}, FIXTURES)
+
+
+def test_a_page_of_words_does_not_show_the_next_pages_truth_in_setup(ui):
+    ui.open_lesson(lesson_of({}, GUESS))
+    left = ui.window.left
+    assert ui.window.state.hides_truth and not left.isTabVisible(left.indexOf(ui.window.setup))
+    ui.window.commands["leave_lesson"].trigger()
+    assert not ui.window.state.hides_truth
