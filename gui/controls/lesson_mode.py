@@ -21,6 +21,7 @@ from gui.widgets.banner import PLAIN, Message, Source
 from simulation import load
 from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.recording import Recording
+from simulation.scenario import Scenario
 from simulation.teaching.episode import Episode
 from simulation.teaching.lesson import Lesson, Page
 
@@ -131,7 +132,7 @@ class LessonMode(QObject):
             self.findings.stop()
         if page.episode:
             self.plot_chosen.emit(page.episode.scenario.problem.plots.index(page.episode.plot))
-            self.document.banner.say(Source.LESSON, Message(page.episode.scenario.heading, tone=PLAIN))
+            self._name_run(page.episode.scenario)
             self.state.show_run()
         elif page.experiment:
             self._findings_view().run(page.experiment)
@@ -178,8 +179,12 @@ class LessonMode(QObject):
         opened = self.document.opened
         if self.lesson and opened and opened is not self._recording and not self._is_turning:
             self._recording = opened
-            self.document.banner.clear(Source.LESSON)
+            self._name_run(opened.scenario)
             self.run.restarted(opened.scenario)
+
+    def _name_run(self, scenario: Scenario) -> None:
+        """Over the scenario's own story, which may tell an answer."""
+        self.document.banner.say(Source.LESSON, Message(scenario.heading, tone=PLAIN))
 
     def take_play(self) -> bool:
         """Returns whether the run is to stay: at an open question, or on a page that has none, which turns instead."""

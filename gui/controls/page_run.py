@@ -64,6 +64,8 @@ class PageRun(QObject):
             self._follow(None)
             return
         self._state.select(written.episode.focus, 0)
+        if written.question and written.episode.hides_truth:  # answering may have shown it
+            self._state.set_hides_truth(True)
         self._follow(replace(written, episode=replace(written.episode, scenario=scenario)))
 
     def _follow(self, page: Page | None) -> None:

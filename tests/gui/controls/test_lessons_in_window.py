@@ -190,3 +190,11 @@ def test_a_page_of_words_does_not_show_the_next_pages_truth_in_setup(ui):
     assert ui.window.state.hides_truth and not left.isTabVisible(left.indexOf(ui.window.setup))
     ui.window.commands["leave_lesson"].trigger()
     assert not ui.window.state.hides_truth
+
+
+def test_a_question_that_is_asked_again_has_its_answer_hidden_again(ui):
+    ui.open_lesson(lesson_of(GUESS))
+    ui.lesson_panel.question.give_up.click()
+    ui.press("R")
+    assert ui.window.lesson_mode.run.is_waiting_for_an_answer and ui.window.state.hides_truth
+    assert not ui.banner.heading.message.text
