@@ -160,6 +160,8 @@ class PageRun(QObject):
 
     @property
     def is_waiting_for_an_answer(self) -> bool:
+        if self._page and not self._page.episode:
+            return self._is_asking
         frame = self._simulator.frame
         if not (frame and self.course and self._is_asking and self._is_on_its_run(frame, self._page)):
             return False

@@ -85,7 +85,7 @@ class QuestionForm(QFrame):
         self._form.show()
 
     def remind(self) -> None:
-        widgets.show_text(self.trouble, "The run waits here. Answer, or press Show the answer.")
+        widgets.show_text(self.trouble, "The lesson waits here. Answer, or press Show the answer.")
 
     def _choose(self, value: int, *_: object) -> None:
         self.answered.emit(value)

@@ -198,3 +198,12 @@ def test_a_question_that_is_asked_again_has_its_answer_hidden_again(ui):
     ui.press("R")
     assert ui.window.lesson_mode.run.is_waiting_for_an_answer and ui.window.state.hides_truth
     assert not ui.banner.heading.message.text
+
+
+def test_space_waits_at_a_question_on_a_page_of_words_too(ui):
+    ui.open_lesson(lesson_of({"question": {"ask": "Which?", "choices": ["A", "B"], "right": 1}}, {}))
+    ui.press("Space")
+    assert ui.window.lesson_mode.index == 0
+    ui.lesson_panel.question.options[0].click()
+    ui.press("Space")
+    assert ui.window.lesson_mode.index == 1
