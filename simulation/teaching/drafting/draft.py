@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from resources import ROOT
 from simulation.core.errors import InputError
 from simulation.core.parameters import Values
-from simulation.files.disk import read_bytes, replacing
+from simulation.files.disk import read_bytes, replacing, stamp_of
 from simulation.teaching.drafting import attachments, plain_text
 from simulation.teaching.drafting.runs import Run, runs_of, showing
 from simulation.teaching.drafting.saved import KeptDraft, source_of, written_like
@@ -188,7 +188,7 @@ class Draft:
 
     @property
     def is_unsaved(self) -> bool:
-        return self.source != self._saved
+        return self.source != self._saved or bool(self.path and not stamp_of(self.path))
 
     @property
     def is_changed_on_disk(self) -> bool:

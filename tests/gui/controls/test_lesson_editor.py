@@ -258,3 +258,10 @@ def test_a_draft_follows_its_file_but_no_edit_is_lost(author, ui, path):
     assert text.toPlainText() == "theirs"
     ui.press("Ctrl+Z")
     assert text.toPlainText() == "mine"
+
+
+def test_a_draft_whose_file_has_gone_is_not_dropped_unasked(author, ui, path):
+    edit(author, path)
+    path.unlink()
+    ui.reply = Button.Save
+    assert author.editor.close() and path.read_text() == HEADER + ONE + TWO
