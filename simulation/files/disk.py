@@ -18,6 +18,8 @@ MAX_BYTES = 128 * 2**20
 
 
 def read_bytes(path: Path) -> bytes:
+    if "\0" in str(path):
+        raise InputError("Cannot read a file whose name has a null character.")
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")

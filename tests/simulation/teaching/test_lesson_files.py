@@ -54,6 +54,7 @@ def test_a_term_explains_itself_once():
         ("format = 2", "format = 1", "Page 1: until is missing"),
         ("format = 2", "format = 3", "Upgrade it"),
         ("line.png", "lost.png", "Page 1: Cannot read"),
+        ("line.png", "%00.png", "Page 1: Cannot read"),
         ("line.png", "lesson.toml", "Page 1: lesson.toml is not a picture"),
         ("line.png", "https://example.org/a.png", "must be a file, so that the lesson works offline"),
         ("![A line", "[A line", "Page 1: The link to 'line.png' must begin with https:"),
