@@ -64,6 +64,8 @@ class PageRun(QObject):
             self._follow(None)
             return
         self._state.select(written.episode.focus, 0)
+        if written.question and written.episode.hides_truth:  # answering may have shown it
+            self._state.set_hides_truth(True)
         self._follow(replace(written, episode=replace(written.episode, scenario=scenario)))
 
     def _follow(self, page: Page | None) -> None:
@@ -158,6 +160,8 @@ class PageRun(QObject):
 
     @property
     def is_waiting_for_an_answer(self) -> bool:
+        if self._page and not self._page.episode:
+            return self._is_asking
         frame = self._simulator.frame
         if not (frame and self.course and self._is_asking and self._is_on_its_run(frame, self._page)):
             return False

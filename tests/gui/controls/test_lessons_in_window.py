@@ -175,3 +175,35 @@ def test_finishing_offers_the_next_lesson_which_comes_to_the_front(ui):
     ui.window.left.setCurrentWidget(ui.window.start_page)
     ui.window.file_menu.open("03-multilevel-jumps")
     assert ui.lesson_panel.isVisible() and mode.path.name.startswith("03")
+
+
+GUESS = {"scenario": "jumps-chase", "start": 20, "question": {"answer": "target"}}
+
+
+def lesson_of(*pages):
+    return Lesson.parse({"format": 2, "title": "L", "pages": [{"title": "T", **page} for page in pages]}, FIXTURES)
+
+
+def test_a_page_of_words_does_not_show_the_next_pages_truth_in_setup(ui):
+    ui.open_lesson(lesson_of({}, GUESS))
+    left = ui.window.left
+    assert ui.window.state.hides_truth and not left.isTabVisible(left.indexOf(ui.window.setup))
+    ui.window.commands["leave_lesson"].trigger()
+    assert not ui.window.state.hides_truth
+
+
+def test_a_question_that_is_asked_again_has_its_answer_hidden_again(ui):
+    ui.open_lesson(lesson_of(GUESS))
+    ui.lesson_panel.question.give_up.click()
+    ui.press("R")
+    assert ui.window.lesson_mode.run.is_waiting_for_an_answer and ui.window.state.hides_truth
+    assert not ui.banner.heading.message.text
+
+
+def test_space_waits_at_a_question_on_a_page_of_words_too(ui):
+    ui.open_lesson(lesson_of({"question": {"ask": "Which?", "choices": ["A", "B"], "right": 1}}, {}))
+    ui.press("Space")
+    assert ui.window.lesson_mode.index == 0
+    ui.lesson_panel.question.options[0].click()
+    ui.press("Space")
+    assert ui.window.lesson_mode.index == 1
