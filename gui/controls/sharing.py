@@ -41,18 +41,19 @@ class Sharing(QObject):
 
         document = self._document
         document.simulator.play(0)
+        mistake = ""
         try:
             lesson = self.open_lesson()
         except InputError as error:
-            document.banner.complain("Mend the lesson before you share it.", str(error))
-            return
-        state = document.state
+            lesson = None
+            mistake = f"The lesson cannot be shared until this is mended. {error}"
         dialog = ShareDialog(
             self._window,
             has_lesson=bool(lesson),
             has_questions=bool(lesson and any(page.question for page in lesson.pages)),
-            hides_truth=state.hides_truth and not lesson,  # a page hides it for itself
+            hides_truth=document.state.hides_truth,
         )
+        dialog.error.setText(mistake)
         dialog.exec()
         wish = dialog.wish
         dialog.deleteLater()

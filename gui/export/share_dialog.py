@@ -37,7 +37,7 @@ class ShareDialog(QDialog):
         self.what = widgets.combo("What to share", {**offered, RUN: "The run that is on show"})
         self.form = Form((VARIANTS,))
         self.hides_truth = QCheckBox("Hide the truth everywhere")
-        self.hides_truth.setChecked(hides_truth)
+        self._is_hidden_now = hides_truth
         self.error = widgets.label(role="error")
         self._about_homework = widgets.label(ABOUT_HOMEWORK, "note")
         self.wish: Wish | None = None
@@ -51,6 +51,7 @@ class ShareDialog(QDialog):
         self._show_fields()
 
     def _show_fields(self) -> None:
+        self.hides_truth.setChecked(self._is_hidden_now and self.what.currentData() == RUN)  # pages hide it themselves
         for part in (self.form, self._about_homework):
             part.setVisible(self.what.currentData() == HOMEWORK)
 
