@@ -12,7 +12,7 @@ from gui import widgets
 from gui.controls.commands import Commands
 from gui.controls.sliced_work import SlicedWork
 from gui.widgets.banner import Banner
-from gui.widgets.save_dialog import ask_where_to_save
+from gui.widgets.save_dialog import ask_where_to_save, may_replace
 from simulation import InputError
 from simulation.scenario import pairings_of
 from simulation.teaching.lesson import Lesson, load_lesson
@@ -65,12 +65,16 @@ class HomeworkMarker(QObject):
         path = ask_where_to_save(self._window, "Save the marks", suggestion, "CSV (*.csv)") if marks.marked else None
         written = "Nothing was saved."
         try:
-            if path:
+            if path and self._may_write_summary(path, files_for(path)[1]):
                 write_marks(marks, path)
                 written = f"Saved {' and '.join(each.name for each in files_for(path))}."
         except InputError as error:
             written = f"Not saved. {error}"
         self._show(marks, written)
+
+    def _may_write_summary(self, path: Path, summary: Path) -> bool:
+        """Replacing earlier marks has been agreed to, and that covers their summary."""
+        return path.exists() or not summary.exists() or may_replace(self._window, "Save the marks", summary)
 
     def _show(self, marks: "Marks", written: str) -> None:
         from simulation.experiments.tables import as_html

@@ -17,7 +17,7 @@ def ask_where_to_save(parent: QWidget, title: str, suggestion: str, filters: str
     try:
         while dialog.exec():
             path = _with_extension(Path(dialog.selectedFiles()[0]), dialog.selectedNameFilter())
-            if not path.exists() or _may_replace(parent, title, path):
+            if not path.exists() or may_replace(parent, title, path):
                 return path
         return None
     finally:
@@ -32,6 +32,6 @@ def _with_extension(path: Path, name_filter: str) -> Path:
     return path.with_name(path.name.removesuffix(".") + extension)
 
 
-def _may_replace(parent: QWidget, title: str, path: Path) -> bool:
+def may_replace(parent: QWidget, title: str, path: Path) -> bool:
     question = widgets.plain_tip(f"{path.name} already exists. Replace it?")
     return QMessageBox.question(parent, title, question, Button.Yes | Button.No, Button.No) == Button.Yes
