@@ -9,10 +9,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from simulation.core.records import record_type
 from simulation.core.rules import Record, rule
 
 CAPACITY = 512
-TRACE = np.dtype((np.record, [("on", np.int64), ("length", np.int64), ("rows", np.float64, (CAPACITY, 5))]))
+TRACE = record_type(("on", np.int64), ("length", np.int64), ("rows", np.float64, (CAPACITY, 5)))
 ANSWER = 0
 """The engine's own note. Its `node` is the query's number."""
 ANSWER_NUMBERS = ("question", "answer", "is_lie")

@@ -1,6 +1,7 @@
 """Records that compiled code and Python share. One is declared as a class, so that mypy can check its fields."""
 
 from functools import cache
+from operator import itemgetter
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -14,8 +15,24 @@ Bits: TypeAlias = Annotated[Any, np.uint64]
 Kind = TypeVar("Kind")
 
 
+class Element(np.void):
+    """Like numpy's `record`, it has its fields as attributes. They are properties here, which is ten times quicker."""
+
+    __slots__ = ()
+
+
+def _property_for(name: str) -> property:
+    def write(element: Any, value: object) -> None:
+        element[name] = value
+
+    return property(itemgetter(name), write)
+
+
 def record_type(*fields: tuple[Any, ...]) -> np.dtype[Any]:
-    return np.dtype((np.record, list(fields)))
+    for name, *_ in fields:
+        if not hasattr(Element, name):
+            setattr(Element, name, _property_for(name))
+    return np.dtype((Element, list(fields)))
 
 
 @cache
