@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 from simulation.core.errors import InputError
 from simulation.files.disk import read_bytes, replacing
 from simulation.files.markdown import markdown_text
-from simulation.teaching.drafting.plain_text import WORDS, is_format_1
+from simulation.teaching.drafting.plain_text import MARKDOWN, is_format_1
 from simulation.teaching.drafting.source import Keys, Source, value_at, values_of, with_value
 
 _ADDRESS = re.compile(r"(\]\(\s*|^ {0,3}\[[^\]]+\]:\s*)(<[^>\n]*>|(?:[^\s()]|\([^\s()]*\))+)", re.MULTILINE)
@@ -57,7 +57,7 @@ def moved(source: Source, old: Path | None, new: Path) -> Source:
     pages = []
     for page in source.pages:
         table = values_of(page)
-        for keys in () if is_format_1(source) else (*WORDS, ("question", "ask")):
+        for keys in () if is_format_1(source) else MARKDOWN:
             if isinstance(text := value_at(table, keys), str):
                 page = with_value(page, keys, _ADDRESS.sub(lambda match: _moved_picture(match, folder, new), text))
         for keys in _places_of_files(table.get("scenario")) if old else ():

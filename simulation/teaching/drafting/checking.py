@@ -7,7 +7,7 @@ from simulation.core.errors import InputError
 from simulation.core.parameters import Values
 from simulation.scenario import Scenario
 from simulation.teaching.drafting.draft import Draft
-from simulation.teaching.drafting.plain_text import WORDS, is_format_1
+from simulation.teaching.drafting.plain_text import MARKDOWN, WORDS, is_format_1
 from simulation.teaching.drafting.runs import Run
 from simulation.teaching.drafting.source import value_at
 from simulation.teaching.lesson import FORMAT, Lesson, Page
@@ -42,7 +42,7 @@ def _parsed(table: Values, folder: Path) -> Page:
 
 
 def _check_words(table: Values, folder: Path) -> None:
-    for keys in (*WORDS, ("question", "ask")):
+    for keys in MARKDOWN:
         if isinstance(text := value_at(table, keys), str):
             try:
                 Prose.of_markdown(text, folder)

@@ -11,6 +11,7 @@ from simulation.teaching.lesson import FORMAT, KEYS_OF_FORMAT_1
 from simulation.teaching.prose import Prose
 
 WORDS: tuple[Keys, ...] = (("text",), ("then",))
+MARKDOWN: tuple[Keys, ...] = (*WORDS, ("question", "ask"))
 
 
 def is_format_1(source: Source) -> bool:
