@@ -41,6 +41,16 @@ def own_cache(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def garbage_collected():
+    """Once there is a window, that is left to its event loop, which most tests never enter."""
+    yield
+    if not gc.isenabled():
+        from gui.app.application import garbage_collector
+
+        garbage_collector().check()
+
+
+@pytest.fixture(autouse=True)
 def no_plugins_left():
     yield
     for name in [name for name, learner in LEARNERS.items() if learner.plugin]:

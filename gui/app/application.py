@@ -2,7 +2,9 @@
 
 import ctypes
 import sys
+from functools import cache
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
 from gui.theme.app_icon import app_icon
@@ -11,10 +13,19 @@ from gui.theme.app_icon import app_icon
 SWITCH_SECONDS = 0.0005
 
 
+@cache
+def garbage_collector() -> GarbageCollector:
+    """It collects from the event loop only. Left to itself, Python may destroy a Qt object in another thread, or while
+    Qt holds the very lock that this needs, and the program then hangs.
+    """
+    return GarbageCollector()
+
+
 def application() -> QApplication:
     sys.setswitchinterval(SWITCH_SECONDS)
     app = QApplication.instance() or QApplication(["treewalk"])
     assert isinstance(app, QApplication)
+    garbage_collector()
     app.setApplicationName("Treewalk")
     if app.windowIcon().isNull():
         _set_icon(app)

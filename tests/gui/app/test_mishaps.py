@@ -1,5 +1,8 @@
 """Things going wrong under the window."""
 
+import gc
+import weakref
+
 from simulation.debugger.recording import load_recording
 
 
@@ -23,3 +26,16 @@ def test_save_never_writes_over_a_scenario_that_was_only_opened(ui, tmp_path, mo
     monkeypatch.setattr("gui.controls.document.ask_where_to_save", lambda *_: tmp_path / "moment.toml")
     ui.press("Right", "Ctrl+S")
     assert (tmp_path / "mine.toml").read_text() == text and (tmp_path / "moment.toml").exists()
+
+
+def test_garbage_is_collected_between_events_only(ui):
+    class Cycle:
+        pass
+
+    cycle = Cycle()
+    cycle.itself = cycle
+    alive = weakref.ref(cycle)
+    del cycle
+    kept = [[] for _ in range(2 * gc.get_threshold()[0])]
+    assert alive() and kept
+    ui.wait(lambda: not alive())
