@@ -16,10 +16,11 @@ from simulation.core.plugin import blaming
 from simulation.core.records import Words
 from simulation.core.rules import Records
 from simulation.core.tree import ROOT, Ids
-from simulation.engine import linking
+from simulation.engine import kernels, linking
+from simulation.engine.kernels import Kernel, PlainLoop
 from simulation.engine.machine import NEVER, RUN, Machine, best_actions
 from simulation.engine.readings import read_nodes
-from simulation.engine.stepping import seed_streams, take_steps
+from simulation.engine.stepping import goes_in_pairs, seed_streams, take_steps
 from simulation.engine.tape import Grid, Tape, play
 from simulation.engine.watches import WATCH
 from simulation.environments.outside import UNANSWERED, AnswerLog
@@ -31,6 +32,10 @@ NO_WATCHES = np.zeros(0, WATCH)
 NO_SCRIPT = np.array([[NEVER, 0]])
 STEPS = count("steps", "Steps", 1, "How many steps to take.", low=0)
 WORK_BETWEEN_LOOKS = 2**18
+PLAIN_STRIDE = 64
+VISITS_A_STEP = 16
+NODES_A_STEP = 8
+"""As plain Python, reading so many takes about as long as a step."""
 
 
 class Run:
@@ -43,6 +48,10 @@ class Run:
         self.learner = learner = scenario.learner
         self.model = model = scenario.environment.model
         self._actions = scenario.problem.count
+        visits = self._actions if scenario.visits_every_action else 1
+        self._step_work = visits * learner.step_work
+        # `step_work` is for the largest tree, and as plain Python a step's own loops matter less beside the rest of it.
+        self._plain_work = max(visits / VISITS_A_STEP, 1) * math.sqrt(learner.step_work)
         truth = scenario.problem.truth()
         tree_size = 2 << scenario.depth
         node_count = self._actions if learner.per_action else tree_size
@@ -121,13 +130,19 @@ class Run:
         """A copy to try things on. A truth that does not move is shared, and so follows each What if."""
         return self.machine_in(self.machine.memory.copy())._replace(trace=np.zeros(1, TRACE)[0])
 
+    def machines_for_seeds(self, first: Machine) -> tuple[Machine, Machine]:
+        """For the loops that take many seeds. Where those go in pairs, they save even the test for taking notes."""
+        if not self.goes_in_pairs:
+            return first, first
+        return first._replace(trace=None), self.machine_apart()._replace(trace=None, script=first.script)
+
     def stepped_copy(self) -> Machine:
         """This run as it will stand after one more step."""
         m = self.machine_apart()
         tape = Tape.empty(1, Grid.empty(0, 0), 1)
         tape.plan.until = self.step + 1
         tape.plan.step_limit = tape.plan.query_limit = NEVER
-        self.loop(play)(m, tape, NO_WATCHES)
+        self.loop(play, 1)(m, tape, NO_WATCHES)
         return m
 
     def reset(self) -> None:
@@ -166,21 +181,25 @@ class Run:
         if self.learner.configure:
             self.learner.configure(self.machine.s)
 
-    def loop(self, loop: Callable[..., Any]) -> Callable[..., Any]:
-        """One of the engine's loops, made ready for this run."""
+    def kernel(self, loop: Callable[..., Any]) -> Kernel | PlainLoop:
         if self._compiled and not self.model.outside:
-            return linking.kernel(loop, self.scenario.pairing)
-        return np.errstate(over="ignore")(loop)
+            return kernels.kernel(loop, self.scenario.pairing)
+        return PlainLoop(loop)
+
+    def loop(self, loop: Callable[..., Any], steps: float = math.inf) -> Callable[..., Any]:
+        """One of the engine's loops, made ready for a job of about so many of this run's steps."""
+        return self.kernel(loop).pick(steps * self._plain_work)
 
     def play(self, tape: Tape, watches: Records = NO_WATCHES) -> int:
         """If an answer from outside does not come, the run is as it was before, and can be tried again."""
         m = self.machine
+        loop = self.loop(play, max(int(tape.plan.until) - (self.queries if tape.plan.by_queries else self.step), 1))
         if not self.model.outside:
-            return self.loop(play)(m, tape, watches)
+            return loop(m, tape, watches)
         memory = m.memory.copy()
         notes = m.trace["rows"][: m.trace["length"]].copy()
         try:
-            return self.loop(play)(m, tape, watches)
+            return loop(m, tape, watches)
         except (*UNANSWERED, KeyboardInterrupt):
             m.memory[:] = memory
             self._set_notes(notes)
@@ -228,7 +247,8 @@ class Run:
         try:
             # In strides, since Ctrl+C is seen only between two compiled calls.
             while self.step < until and self.queries < query_limit:
-                plan.until = min(until, self.step + self.stride)
+                may_end_soon = (stop_on or query_limit < NEVER) and not self.kernel(play).is_loaded
+                plan.until = min(until, self.step + (min(self.stride, PLAIN_STRIDE) if may_end_soon else self.stride))
                 if self.play(self._tape):
                     break
         except Exception as error:
@@ -238,7 +258,7 @@ class Run:
         """What the learner holds at the given nodes."""
         machine = machine or self.machine
         out = np.empty((3, len(ids)))
-        self.loop(read_nodes)(machine, ids, out)
+        self.loop(read_nodes, len(ids) / NODES_A_STEP)(machine, ids, out)
         details = self.learner.details(machine.s, machine.nodes, ids) if self.learner.details else {}
         return {"value": out[0], "weight": out[1], "branch": out[2], **details}
 
@@ -258,12 +278,14 @@ class Run:
         return {each.name: each.given(self.machine.e[each.name]) for each in self.model.parameters}
 
     @property
+    def goes_in_pairs(self) -> bool:
+        """Whether its other seeds are quicker two at a time. Answers from outside are asked for in order."""
+        return goes_in_pairs(self.learner) and not self.model.outside and not self.model.plugin
+
+    @property
     def stride(self) -> int:
         """How many steps take a few milliseconds."""
-        if self.model.outside:
-            return 1
-        visits = self._actions if self.scenario.visits_every_action else 1
-        return max(WORK_BETWEEN_LOOKS // (visits * self.learner.step_work), 1)
+        return 1 if self.model.outside else max(WORK_BETWEEN_LOOKS // self._step_work, 1)
 
     @property
     def step(self) -> int:

@@ -1,13 +1,16 @@
 """Fills numba's disk cache for a learner. Compiling holds the interpreter's lock, so the window has a child do it."""
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from resources import bundled
 from simulation.core.errors import InputError
 from simulation.core.work import finish
 from simulation.debugger.crowds.loops import flow, follow_seeds
@@ -15,10 +18,11 @@ from simulation.debugger.crowds.seeded import Seeds
 from simulation.debugger.crowds.walkers import Crowd, has_crowd
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
-from simulation.engine import linking
+from simulation.engine import cache, linking
 from simulation.engine.batch import run_batch
 from simulation.engine.by_hand import branch_out
 from simulation.engine.digest import digest_of
+from simulation.engine.kernels import compiled_at_once, kernel
 from simulation.engine.linking import Pairing
 from simulation.engine.readings import read_nodes
 from simulation.engine.tape import play
@@ -26,7 +30,7 @@ from simulation.environments.environment import small_environment
 from simulation.experiments.batches import compile_for
 from simulation.learners import LEARNERS
 from simulation.run import Run
-from simulation.scenario import Scenario
+from simulation.scenario import Scenario, load, pairings_of
 from simulation.user_files import read_plugin, register
 
 
@@ -60,33 +64,50 @@ PURPOSES = {
 }
 
 
-def _stamp(pairing: Pairing, purpose: str) -> Path:
+def _stamp(pairing: Pairing, purpose: str) -> str:
+    """The file that lists the loops which that purpose turned out to need."""
     names = [linking.kernel_name(loop, pairing) for loop in PURPOSES[purpose].loops]
-    return linking.cache_of(play, pairing).files.folder / f"{linking.tag(pairing.learner)}_{digest_of(*names)}.warm"
+    return f"{linking.tag(pairing.learner)}_{digest_of(*names)}.warm"
 
 
 def is_warm(pairing: Pairing, purpose: str) -> bool:
     if pairing.model.outside:  # such a run is not compiled
         return True
-    stamp = _stamp(pairing, purpose)
-    if not all(linking.cache_of(loop, pairing).files.are_intact() for loop in PURPOSES[purpose].loops):
-        stamp.unlink(missing_ok=True)
-    return stamp.exists()
+    names = cache.fetch(_stamp(pairing, purpose)).decode().split()
+    return bool(names) and all(cache.Files(name).are_ready() for name in names)
 
 
+@compiled_at_once()
 def warm(pairing: Pairing, purpose: str) -> None:
     if pairing.model.outside:
         return
     document = {"environment": small_environment(pairing.model), "learner": {"name": pairing.learner.name}}
     PURPOSES[purpose].exercise(Scenario.parse(document))
-    _stamp(pairing, purpose).touch()
+    files = [kernel(loop, pairing).files for loop in PURPOSES[purpose].loops]
+    cache.store(_stamp(pairing, purpose), " ".join(each.name for each in files if each.are_ready()).encode())
+
+
+def warm_the_rest() -> None:
+    """What the bundled scenarios need comes first, and then the other learners."""
+    if hasattr(os, "nice"):
+        os.nice(19)
+    usual = pairings_of(map(load, bundled("scenarios")))
+    others = [Pairing.named(learner) for learner in LEARNERS.values()]
+    for pairings in (usual, others):
+        for purpose, pairing in product(PURPOSES, pairings):
+            if not is_warm(pairing, purpose):
+                warm(pairing, purpose)
+
+
+COMMAND = [sys.executable, "-m", "simulation.warmup"]
+"""As it stands, it warms all the rest."""
 
 
 def command(pairing: Pairing, purpose: str) -> list[str]:
     """What to run, in the project's folder, to warm a pairing."""
     learner, model = pairing
     plugins = [each.plugin.path for each in pairing if each.plugin]
-    return [sys.executable, "-m", __name__, learner.name, model.name, purpose, *plugins]
+    return [*COMMAND, learner.name, model.name, purpose, *plugins]
 
 
 def _warm_by_names(learner_name: str, model_name: str, purpose: str, *plugins: str) -> None:
@@ -96,4 +117,7 @@ def _warm_by_names(learner_name: str, model_name: str, purpose: str, *plugins: s
 
 
 if __name__ == "__main__":
-    _warm_by_names(*sys.argv[1:])
+    if sys.argv[1:]:
+        _warm_by_names(*sys.argv[1:])
+    else:
+        warm_the_rest()

@@ -3,19 +3,21 @@ import os
 import tempfile
 from itertools import product
 
-import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
 from simulation import warmup
+from simulation.engine.kernels import PlainLoop, start_numba
 from simulation.engine.linking import Pairing
 from simulation.environments import MODELS
 from simulation.experiments.lab import Lab
+from simulation.files.disk import cache_folder
 from simulation.learners import LEARNERS
 from tests import browser
 
 gc.set_threshold(100_000)  # as in the program
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process would compile all our source again
+os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder()))  # each test has its own TREEWALK_CACHE
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile(
     "seeded", max_examples=50, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -26,6 +28,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def compiled_once():
     """Parallel test processes share the compiling between them, instead of each doing all of it."""
+    start_numba()  # so that whatever is compiled is used
     if worker := os.environ.get("PYTEST_XDIST_WORKER"):
         share = slice(int(worker.removeprefix("gw")), None, int(os.environ["PYTEST_XDIST_WORKER_COUNT"]))
         for learner, purpose in product(list(LEARNERS.values())[share], warmup.PURPOSES):
@@ -63,7 +66,7 @@ def no_plugins_left():
 @pytest.fixture
 def uncompiled(monkeypatch):
     """Runs go as plain Python: for a test that makes up a learner, takes few steps, and is not about compiled code."""
-    monkeypatch.setattr("simulation.engine.linking.kernel", lambda loop, pairing: np.errstate(over="ignore")(loop))
+    monkeypatch.setattr("simulation.engine.kernels.kernel", lambda loop, pairing: PlainLoop(loop))
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from scipy import sparse
 from simulation.core.errors import InputError, RuleError
 from simulation.core.events import STEP_DONE
 from simulation.core.tree import Floats, Ids
-from simulation.engine import linking
+from simulation.engine import kernels
 from simulation.engine.by_hand import branch_out
 from simulation.engine.linking import Pairing
 from simulation.engine.machine import Machine
@@ -142,7 +142,7 @@ def _explore_from(start: _Start) -> Chain:
     m = start.machine
     learner = start.pairing.learner
     own = np.frombuffer(m.s.base.data, np.uint64)
-    kernel = linking.kernel(branch_out, start.pairing)
+    kernel = kernels.kernel(branch_out, start.pairing)
     key_type = np.dtype((np.void, own.nbytes))
     numbers = {own.tobytes(): 0}
     fresh = [own.tobytes()]
@@ -155,7 +155,7 @@ def _explore_from(start: _Start) -> Chain:
         questions = np.empty(len(fresh))
         events = np.empty((len(fresh), 2), np.int64)
         followers = np.empty((len(fresh), 2, own.size), np.uint64)
-        if not kernel(m, own, states, questions, followers, events, nodes, first_nodes):
+        if not kernel.pick(len(fresh))(m, own, states, questions, followers, events, nodes, first_nodes):
             raise RuleError(learner.false_markov_claim("changes `nodes`"))
         if (np.frombuffer(followers.data, m.s.dtype)["rng"] != first_rng).any():
             raise RuleError(learner.false_markov_claim("draws random numbers"))

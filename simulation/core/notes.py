@@ -22,6 +22,8 @@ ANSWER_NUMBERS = ("question", "answer", "is_lie")
 @rule
 def note(trace: Record, kind: int, node: int, a: float = 0.0, b: float = 0.0, c: float = 0.0) -> None:
     """Record one phase of the step, with up to three numbers for its sentence."""
+    if trace is None:
+        return
     if trace.on and trace.length < CAPACITY:
         rows = trace.rows
         at = trace.length

@@ -15,8 +15,8 @@ Bits: TypeAlias = Annotated[Any, np.uint64]
 Kind = TypeVar("Kind")
 
 
-class Element(np.void):
-    """Like numpy's `record`, it has its fields as attributes. They are properties here, which is ten times quicker."""
+class Element(np.void):  # type: ignore[misc]
+    """Like numpy's `record`, it has its fields as attributes. They are properties here, which is much quicker."""
 
     __slots__ = ()
 

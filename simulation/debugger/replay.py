@@ -40,7 +40,6 @@ class Replay:
         scenario: Scenario,
         lane: int = 0,
         lanes: int = 1,
-        compiled: bool = True,
         *,
         in_steps: bool = False,
         track_time: bool = True,
@@ -57,7 +56,7 @@ class Replay:
         self.interventions: tuple[Intervention, ...] = ()
         self.rate = 1000.0
         """Clock ticks a second, as last measured."""
-        self._run = Run(scenario, track_time=track_time, compiled=compiled)
+        self._run = Run(scenario, track_time=track_time)
         words = self._run.machine.memory.size
         step_cost = (words if scenario.visits_every_action else 1) * scenario.learner.step_work
         longest_span = RECENT_UNCOMPILED if scenario.environment.model.outside else RECENT

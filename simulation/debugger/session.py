@@ -58,13 +58,12 @@ class Session:
         self,
         scenario: Scenario,
         *,
-        compiled: bool = True,
         lanes: list[Replay] | None = None,
         log: AnswerLog | None = None,
     ) -> None:
         self.scenario = scenario
         solos = scenario.solos()
-        self.lanes = lanes or [Replay(solo, lane, len(solos), compiled) for lane, solo in enumerate(solos)]
+        self.lanes = lanes or [Replay(solo, lane, len(solos)) for lane, solo in enumerate(solos)]
         self.log = AnswerLog() if log is None else log
         """Of answers from outside, for all lanes."""
         for lane in self.lanes:

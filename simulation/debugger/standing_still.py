@@ -12,7 +12,7 @@ class _Copy(Replay):
     """It has no past, so that a run of any length is shown at once, and no environment is asked again."""
 
     def __init__(self, run: Run) -> None:
-        super().__init__(run.scenario, compiled=run.options["compiled"], track_time=run.options["track_time"])
+        super().__init__(run.scenario, track_time=run.options["track_time"])
         own = self._run.machine
         own.memory[:] = run.machine.memory
         self._advance(run.step, run.step, records=False)  # takes this moment's sample, and no step

@@ -1,4 +1,4 @@
-"""Joins the generic loops to one learner's and one environment's rules, and caches the compiled result.
+"""Joins the generic loops to one learner's and one environment's rules.
 
 Each learner's state, and each model's, has a record type of its own, tagged with a hash of its rules. Hooks pick their
 functions by those types at compile time. A cached loop is named after those hashes and its own, so it is never one for
@@ -10,7 +10,6 @@ import re
 import sys
 from collections.abc import Callable
 from functools import cache
-from types import FunctionType
 from typing import Any, NamedTuple
 
 import numba
@@ -20,7 +19,6 @@ from numba.extending import overload
 from simulation.core.inlining import InlinedCompiler
 from simulation.core.records import Fields, record_type
 from simulation.core.rules import OPTIONS
-from simulation.engine.cache import CheckedCache
 from simulation.engine.digest import digest_of
 from simulation.environments import MODELS
 from simulation.environments.declaration import STEADY, Model
@@ -103,17 +101,3 @@ def _loop_digest(loop: Function) -> str:
 
 def kernel_name(loop: Function, pairing: Pairing) -> str:
     return f"{loop.__name__}_{tag(pairing.learner)}_{digest_of(tag(pairing.model), _loop_digest(loop))}"
-
-
-@cache
-def kernel(loop: Function, pairing: Pairing) -> Any:
-    """The loop, compiled on first use. Each has its own cache files, so processes can compile side by side."""
-    copy = FunctionType(loop.__code__, loop.__globals__, loop.__name__)
-    copy.__qualname__ = kernel_name(loop, pairing)
-    compiled = numba.njit(**KERNEL_OPTIONS)(copy)
-    compiled._cache = CheckedCache(copy)
-    return compiled
-
-
-def cache_of(loop: Function, pairing: Pairing) -> CheckedCache:
-    return kernel(loop, pairing)._cache

@@ -55,18 +55,30 @@ tell = hook(_tell_by)
 
 
 @rule
-def _step(m: Machine) -> int:
+def _answer(m: Machine, question: Any) -> tuple[int, int]:
+    """The answer, and LIE or 0."""
     run = m.run
+    answer, is_lie = respond(m, question)
+    note(m.trace, ANSWER, run.queries, question, answer, is_lie)
+    run.queries += 1
+    run.question = question
+    run.answer = answer
+    return answer, is_lie * LIE
+
+
+@rule
+def _step(m: Machine) -> int:
     events = 0
     while not events & STEP_DONE:
         events |= before_query(m)
-        question = unless_replaced(m, ask(m))
-        answer, is_lie = respond(m, question)
-        note(m.trace, ANSWER, run.queries, question, answer, is_lie)
-        run.queries += 1
-        run.question = question
-        run.answer = answer
-        events |= tell(m, answer) | is_lie * LIE
+        answer, lie = _answer(m, unless_replaced(m, ask(m)))
+        events |= tell(m, answer) | lie
+    return _end_step(m, events)
+
+
+@rule
+def _end_step(m: Machine, events: int) -> int:
+    run = m.run
     run.step += 1
     after_step(m)
     if events & (JUMP | PURSUED_CHANGED | CONVERGED):
@@ -98,3 +110,36 @@ def take_steps(m: Machine, until_step: int, until_queries: int, stop_on: int, wa
         if events & stop_on:
             return events & stop_on
     return 0
+
+
+def goes_in_pairs(learner: Learner) -> bool:
+    """Going down a tree, the processor waits for each level, and can work on another run meanwhile.
+
+    Two runs stay in step only if a step is one query, which a plugin's need not be.
+    """
+    return (
+        learner.problem == "actions"
+        and learner.shape == "tree"
+        and not learner.visits_every_action
+        and not learner.plugin
+    )
+
+
+def _in_turn(m: Machine, other: Machine, until_step: int, stop_on: int) -> None:
+    while m.run.step < until_step:
+        events = before_query(m)
+        others_events = before_query(other)
+        question = ask(m)
+        others_question = ask(other)
+        answer, _ = _answer(m, question)
+        others_answer, _ = _answer(other, others_question)
+        events |= tell(m, answer)
+        others_events |= tell(other, others_answer)
+        if (_end_step(m, events) | _end_step(other, others_events)) & stop_on:
+            return
+
+
+take_steps_in_turn = hook(
+    lambda learner, model: _in_turn if goes_in_pairs(learner) else lambda m, other, until_step, stop_on: None
+)
+"""take_steps_in_turn(m, other, until_step, stop_on): two runs that stand at the same step, until either has to stop."""

@@ -6,9 +6,10 @@ Recording is compiled too, so that a frame's worth of steps runs without once ne
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import overload
 
 from simulation.core.records import Words, new_record
-from simulation.core.rules import Records, rule
+from simulation.core.rules import OPTIONS, Records, rule
 from simulation.core.samples import Sample
 from simulation.engine.by_problem import gauge
 from simulation.engine.machine import NEVER, SAMPLE, Machine
@@ -73,10 +74,17 @@ class Tape(NamedTuple):
         return cls(new_record(Plan), Grid.empty(samples, words.size), checkpoints, ring, scratch[0], words)
 
 
-@rule
 def copy_words(source: Words, target: Words) -> None:
-    for at in range(source.size):
-        target[at] = source[at]
+    target[: source.size] = source
+
+
+@overload(copy_words, jit_options=OPTIONS)
+def _compiled_copy(source, target):  # type: ignore[no-untyped-def]  # numba compares the two signatures
+    def copy(source, target):  # type: ignore[no-untyped-def]
+        for at in range(source.size):
+            target[at] = source[at]
+
+    return copy
 
 
 @rule

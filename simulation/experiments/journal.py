@@ -2,20 +2,18 @@
 
 import hashlib
 import json
-import os
 import sqlite3
 import time
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from simulation.engine.batch import OUTCOME, run_batch
 from simulation.engine.linking import kernel_name
 from simulation.experiments.batches import Batch
 from simulation.experiments.ensemble import Ensemble
+from simulation.files.disk import cache_folder
 from simulation.version import __version__
 
 FLUSH_SECONDS = 0.5
@@ -52,9 +50,7 @@ class Journal:
     """Nothing in it is needed for a result. A job goes on where it cannot be written, and redoes what is damaged."""
 
     def __init__(self) -> None:
-        self.path = Path(
-            os.environ.get("TREEWALK_CACHE") or user_cache_path("treewalk", appauthor=False), "jobs.sqlite"
-        )
+        self.path = cache_folder() / "jobs.sqlite"
         self._unwritten: list[tuple[str, Batch]] = []
         self._due = time.monotonic() + FLUSH_SECONDS
         self._used: set[str] = set()

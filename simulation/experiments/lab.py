@@ -22,6 +22,10 @@ BATCH_SECONDS = 0.1
 LARGEST_BATCH = 2**18
 
 
+FEW_RUNS = 4
+"""So few may be over as plain Python before they could be compiled."""
+
+
 class Cancelled(Exception):
     pass
 
@@ -54,6 +58,8 @@ class _Queue:
         gap = self.gaps.pop(0)
         # Batches shrink near the end, so that the workers finish together.
         size = min(self.size, max(len(gap) // workers, self.size // 16, 1))
+        if size % 2 and len(gap) >= 2 * workers:  # two runs in turn are quicker than one after the other
+            size += 1
         if len(gap) > size:
             self.gaps.insert(0, gap[size:])
         return gap[:size]
@@ -144,7 +150,7 @@ class Lab:
     def fill(self, ensembles: Sequence[Ensemble], check: Callable[[Progress], None] | None = None) -> list[Ensemble]:
         """Do the runs that these ensembles lack. `check` may stop that by raising an error."""
         with self:
-            if not self._cluster:
+            if not self._cluster and sum(each.runs for each in ensembles) > FEW_RUNS:
                 for scenario in {each.scenario.pairing: each.scenario for each in ensembles}.values():
                     compile_for(scenario)
             queues = [_Queue(ensemble, self._journal) for ensemble in ensembles]

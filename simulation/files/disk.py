@@ -10,11 +10,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import tomli_w
+from platformdirs import user_cache_path
 
 from simulation.core.errors import InputError
 from simulation.core.parameters import Values
 
 MAX_BYTES = 128 * 2**20
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("TREEWALK_CACHE") or user_cache_path("treewalk", appauthor=False))
 
 
 def read_bytes(path: Path) -> bytes:

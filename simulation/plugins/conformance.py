@@ -13,6 +13,7 @@ from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Snapshot
+from simulation.engine.kernels import compiled_at_once
 from simulation.learners.declaration import Learner
 from simulation.run import Run
 from simulation.scenario import Scenario
@@ -49,6 +50,7 @@ def trial_scenarios(learner: Learner) -> Iterator[Scenario]:
         yield Scenario.parse({"seed": seed, "environment": environment, "learner": {"name": learner.name, **depth}})
 
 
+@compiled_at_once()
 def check_learner(learner: Learner) -> None:
     """Raises ConformanceError with the first promise that the learner breaks."""
     estimates = set()

@@ -5,6 +5,7 @@ import numpy as np
 from simulation.core.work import finish
 from simulation.debugger.replay import Replay
 from simulation.engine.answering import chance
+from simulation.engine.kernels import compiled_at_once
 from simulation.environments.declaration import Model
 from simulation.environments.environment import small_environment
 from simulation.environments.outside import AnswerLog, Question
@@ -37,6 +38,7 @@ def check_as_plain_python(model: Model) -> Run:
     return interpreted
 
 
+@compiled_at_once()
 def check_model(model: Model) -> None:
     """Raises ConformanceError with the first promise that the model breaks. It must be in MODELS."""
     interpreted = check_as_plain_python(model)

@@ -10,7 +10,7 @@ from simulation.core.rules import Records, rule
 from simulation.core.tree import Floats, Ids
 from simulation.engine.answering import chance
 from simulation.engine.machine import MOST_TIES, NEVER, Machine
-from simulation.engine.stepping import seed_streams, take_steps
+from simulation.engine.stepping import seed_streams, take_steps, take_steps_in_turn
 from simulation.engine.tape import copy_words, take_sample
 from simulation.environments.declaration import TARGET
 
@@ -37,6 +37,7 @@ class Trip(NamedTuple):
     moments: Ids
     by_queries: bool
     patches: Records
+    in_pairs: bool
 
 
 class Links(NamedTuple):
@@ -72,31 +73,42 @@ def _apply(m: Machine, patch: Patch) -> None:
 
 
 def follow_seeds(
-    m: Machine, trip: Trip, first_seed: int, starts: Words, ends: Words, nodes: NDArray[np.int32], samples: Records
+    machines: tuple[Machine, Machine],
+    trip: Trip,
+    first_seed: int,
+    starts: Words,
+    ends: Words,
+    nodes: NDArray[np.int32],
+    samples: Records,
 ) -> None:
     """Takes a seed for each row of `nodes` through the trip. `starts`, `ends` and `samples` may have no rows."""
-    for row in range(len(nodes)):
-        if len(starts):
-            copy_words(starts[row], m.memory)
-        else:
-            copy_words(trip.fresh, m.memory)
-            seed_streams(m, first_seed + row)
+    width = 2 if trip.in_pairs else 1
+    for first in range(0, len(nodes), width):
+        count = min(width, len(nodes) - first)
+        for at in range(count):
+            copy_words(starts[first + at] if len(starts) else trip.fresh, machines[at].memory)
+            if not len(starts):
+                seed_streams(machines[at], first_seed + first + at)
         patched = 0
         point = 0
         while point < trip.moments.size:
             is_patch_due = patched < trip.patches.size and trip.patches[patched].at < trip.moments[point]
             goal = trip.patches[patched].at if is_patch_due else trip.moments[point]
-            take_steps(m, NEVER if trip.by_queries else goal, goal if trip.by_queries else NEVER, 0, None)
-            if is_patch_due:
-                _apply(m, trip.patches[patched])
-                patched += 1
-                continue
-            nodes[row, point] = m.s.node
-            if len(samples):
-                take_sample(m, samples[row, point], 0)
-            point += 1
-        if len(ends):
-            copy_words(m.memory, ends[row])
+            if count == 2:
+                take_steps_in_turn(machines[0], machines[1], goal, 0)
+            else:
+                take_steps(machines[0], NEVER if trip.by_queries else goal, goal if trip.by_queries else NEVER, 0, None)
+            for at in range(count):
+                if is_patch_due:
+                    _apply(machines[at], trip.patches[patched])
+                else:
+                    nodes[first + at, point] = machines[at].s.node
+                    if len(samples):
+                        take_sample(machines[at], samples[first + at, point], 0)
+            patched += is_patch_due
+            point += not is_patch_due
+        for at in range(count if len(ends) else 0):
+            copy_words(machines[at].memory, ends[first + at])
 
 
 @rule

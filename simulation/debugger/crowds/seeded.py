@@ -60,13 +60,15 @@ class Seeds:
         ends = no_memories if ends is None else ends
         samples = np.zeros((0, 0), SAMPLE) if samples is None else samples
         patches = self._patcher.patches(self._patcher.condensed(changes, began, moments[-1]), began)
-        trip = Trip(self._patcher.fresh, moments, self._by_queries, patches)
+        trip = Trip(self._patcher.fresh, moments, self._by_queries, patches, run.goes_in_pairs)
+        machines = run.machines_for_seeds(run.machine)
+        loop = run.loop(follow_seeds, count * (int(moments[-1]) - began + 1))
         nodes = np.empty((count, len(moments)), np.int32)
-        at_once = max(STEPS_A_SLICE // self.cost(int(moments[-1]) - began + 1), 1)
+        at_once = max(STEPS_A_SLICE // self.cost(int(moments[-1]) - began + 1), 1 + trip.in_pairs)
         for first in range(0, count, at_once):
             rows = slice(first, first + at_once)
             seed = (run.scenario.seed + 1 + first) % 2**63
-            run.loop(follow_seeds)(run.machine, trip, seed, starts[rows], ends[rows], nodes[rows], samples[rows])
+            loop(machines, trip, seed, starts[rows], ends[rows], nodes[rows], samples[rows])
             yield first / count
         return nodes
 

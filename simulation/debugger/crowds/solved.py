@@ -21,6 +21,7 @@ from simulation.scenario import Scenario
 
 STATES_A_SECOND = 200_000_000
 STATES_A_SLICE = 2**21
+STATES_A_STEP = 16
 SETTLED = 1e-13
 OWN_PERIOD = 60
 """A walker has short periods of its own, since it alternates between levels. This is a multiple of those up to 6."""
@@ -101,7 +102,8 @@ class SolvedCrowd:
 
     def _flow(self, spread: Floats, first: int, last: int, patches: Records, rows: Floats = NO_ROWS) -> None:
         self._patcher.reset()
-        self._run.loop(flow)(self._run.machine, self._links, spread, first, last, patches, rows)
+        steps = (last - first) * (len(self._links.questions) + spread.size) / STATES_A_STEP
+        self._run.loop(flow, steps)(self._run.machine, self._links, spread, first, last, patches, rows)
 
     def _travel(self, start: Save, goal: int, patches: Records) -> Work[tuple[Floats, bool] | None]:
         """The spread at a moment, and whether it has settled. Once it has, whole periods are skipped."""

@@ -9,7 +9,7 @@ from simulation.core.records import new_record
 from simulation.core.samples import Sample
 from simulation.debugger.crowds.seeded import WORDS_A_STEP, tick_cost
 from simulation.debugger.outlook.aim import Aim, Judged
-from simulation.engine.batch import OUTCOME, BatchPlan, run_batch
+from simulation.engine.batch import CURVE_ROWS, OUTCOME, BatchPlan, run_batch
 from simulation.engine.machine import NEVER
 from simulation.run import NO_SCRIPT, Run
 
@@ -17,7 +17,7 @@ LONGEST_FUTURE = 20_000_000
 """In plain steps, about a second."""
 TOO_LONG = "This run's futures are too long to try by the hundred, so it has no outlook."
 _NO_MOMENTS = np.zeros(0, np.int64)
-_NO_CURVE = np.zeros((3, 0), np.int64)
+_NO_CURVE = np.zeros((CURVE_ROWS, 0), np.int64)
 
 
 class Futures:
@@ -31,10 +31,11 @@ class Futures:
         self._loop = run.loop(run_batch)
         self._sample = new_record(Sample)
         self._start = run.machine_apart()
-        self._scratch = run.machine_apart()._replace(script=NO_SCRIPT)
+        self._scratch = run.machines_for_seeds(run.machine_apart()._replace(script=NO_SCRIPT))
         self._plan = plan = new_record(BatchPlan)
         is_at_horizon = aim.judged is Judged.AT_THE_HORIZON
         plan.stride = run.stride
+        plan.in_pairs = run.goes_in_pairs
         plan.stop_on = CONVERGED if aim.judged is Judged.ON_CONVERGING else 0
         plan.judges_the_leaf = is_at_horizon and not run.scenario.problem.count
         plan.judges_the_end = aim.judged is not Judged.ON_CONVERGING and not plan.judges_the_leaf

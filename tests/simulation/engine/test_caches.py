@@ -1,20 +1,20 @@
 """Compiled code and the job journal are caches: what is stale or damaged is made again."""
 
-import inspect
 import json
 import os
 import random
 import shutil
+import time
 from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 import pytest
-from numba.core.caching import UserProvidedCacheLocator
+from platformdirs import user_cache_path
 
 from resources import bundled
 from simulation import Lab, Run, load, user_files, warmup
-from simulation.engine import linking
+from simulation.engine import cache, kernels, linking
 from simulation.engine.batch import run_batch
 from simulation.engine.digest import digest_of
 from simulation.engine.tape import play
@@ -76,36 +76,57 @@ def flip_a_bit(path, at):
     path.write_bytes(content)
 
 
-def test_damaged_compiled_code_is_compiled_again(lab, tmp_path):
-    def run():
-        done = treewalk("run", "spl-6", "--json", env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)})
-        return json.loads(done.stdout)["estimate_mean"]
+@pytest.fixture
+def copy_of_the_cache(tmp_path, monkeypatch):
+    """With the linear walk's code, for the window and for ensembles."""
+    pairing = on_line("spl").pairing
+    for purpose in ("window", "experiments"):
+        warmup.warm(pairing, purpose)
+    files = list(cache.folder().glob(f"*{linking.tag(pairing.learner)}*"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    cache.folder().mkdir()
+    for path in files:
+        shutil.copy(path, cache.folder())
+    return pairing
 
-    case = load("spl-6")
-    expected = lab.ensemble(case, 1).summary()["estimate_mean"]
-    files = linking.cache_of(run_batch, case.pairing).files
-    (whole,) = files.folder.glob(f"{linking.kernel_name(run_batch, case.pairing)}.*")
-    path = tmp_path / UserProvidedCacheLocator.get_suitable_cache_subpath(inspect.getfile(run_batch)) / whole.name
-    path.parent.mkdir()
-    shutil.copy(whole, path)
+
+def file_of(loop, pairing):
+    return next(cache.folder().glob(f"{linking.kernel_name(loop, pairing)}.*"))
+
+
+def test_damaged_compiled_code_is_compiled_again(lab, copy_of_the_cache):
+    expected = lab.ensemble(load("spl-6"), 10).summary()["estimate_mean"]
+    path = file_of(run_batch, copy_of_the_cache)
     flip_a_bit(path, path.stat().st_size // 2)
     damaged = path.read_bytes()
-    assert run() == expected and path.read_bytes() != damaged
+    done = treewalk("run", "spl-6", "--runs", "10", "--json", env=os.environ)
+    assert json.loads(done.stdout)["estimate_mean"] == expected and path.read_bytes() != damaged
 
 
 @pytest.mark.parametrize("keep", [0, 0.5])
-def test_a_learner_with_a_cut_off_file_is_not_warm(tmp_path, monkeypatch, keep):
-    pairing = on_line("spl").pairing
-    warmup.warm(pairing, "window")
-    files = linking.cache_of(play, pairing).files
-    for path in files.folder.glob(f"*{linking.tag(pairing.learner)}*"):
-        shutil.copy(path, tmp_path)
-    monkeypatch.setattr(files, "folder", tmp_path)
-    assert warmup.is_warm(pairing, "window")
-    path = next(tmp_path.glob(f"{linking.kernel_name(play, pairing)}.*"))
+def test_a_learner_with_a_cut_off_file_is_not_warm(copy_of_the_cache, keep):
+    assert warmup.is_warm(copy_of_the_cache, "window")
+    path = file_of(play, copy_of_the_cache)
     path.write_bytes(path.read_bytes()[: int(keep * path.stat().st_size)])
-    assert not warmup.is_warm(pairing, "window") and not path.exists()
-    assert linking.kernel_name(run_batch, pairing) != linking.kernel_name(play, pairing)
+    assert not warmup.is_warm(copy_of_the_cache, "window") and not path.exists()
+    assert not warmup.is_warm(copy_of_the_cache, "window")
+
+
+def test_files_that_were_not_used_for_a_month_go_when_another_is_stored(copy_of_the_cache):
+    long_ago = time.time() - 31 * 86_400
+    for path in cache.folder().iterdir():
+        os.utime(path, (long_ago, long_ago))
+    assert warmup.is_warm(copy_of_the_cache, "window")
+    cache.store("new", b"code")
+    assert warmup.is_warm(copy_of_the_cache, "window") and not warmup.is_warm(copy_of_the_cache, "experiments")
+
+
+def test_nothing_is_written_beside_the_source(monkeypatch):
+    monkeypatch.delenv("NUMBA_CACHE_DIR")
+    monkeypatch.delenv("TREEWALK_CACHE")
+    monkeypatch.setattr("tempfile.TemporaryFile", None)  # numba's own probe
+    assert kernels.Kernel(play, on_line("spl").pairing).compiled
+    assert cache.folder().is_relative_to(user_cache_path("treewalk", appauthor=False))
 
 
 def test_a_damaged_journal_never_changes_a_result(lab, own_cache, monkeypatch):
