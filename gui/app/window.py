@@ -144,7 +144,6 @@ class Window(QMainWindow):
         )
         simulator.refused.connect(self.banner.complain)
         simulator.crashed.connect(self._show_failure)
-        simulator.compiler.failed.connect(self._show_failure)
         simulator.compiler.waiting.connect(self._show_compiling)
         self.plugin_loader.loaded.connect(self.setup.use_loaded)
         self.drop_target.rewards_taken.connect(lambda: self.left.setCurrentWidget(self.setup))
@@ -222,7 +221,8 @@ class Window(QMainWindow):
         self.setWindowModified(self.document.is_unsaved)
 
     def _show_compiling(self, title: str) -> None:
-        notice = f"Compiling {title}. This takes a few seconds, the first time only." if title else ""
+        is_waiting = title and self.simulator.is_waiting_for_the_compiler
+        notice = f"Compiling {title}. This takes a few seconds, the first time only." if is_waiting else ""
         self.bench.stage.set_notice(notice)
         if notice:
             self.banner.say(Source.COMPILING, Message(notice))

@@ -21,7 +21,6 @@ class StateLink(QObject):
         state.speed_changed.connect(self._tell_speed)
         state.nodes_changed.connect(self._tell_nodes)
         simulator.opening.connect(self._start_run)
-        simulator.previewed.connect(state.show_frame)
         simulator.framed.connect(self._pass_frame)
         simulator.direction_changed.connect(self._notice_play)
         simulator.refused.connect(lambda: state.notice(Event.REFUSAL))

@@ -1,10 +1,10 @@
 """The window's handle on the simulation thread. Commands are queued to it; at most one frame is on its way back."""
 
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from gui.thread.compiler import Compiler
@@ -13,40 +13,23 @@ from gui.thread.worker import Task, Worker
 from simulation.core.tree import Ids
 from simulation.debugger.close_look import Request
 from simulation.debugger.crowds.others import Nodes
-from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
-from simulation.debugger.session import Session
 from simulation.debugger.snapshot import Frame
+from simulation.engine.kernels import Policy, policy, start_numba
+from simulation.engine.linking import Pairing
+from simulation.scenario import pairings_of
 
 UNSEEN_FRAME_MS = 50
 """A window that is hidden draws nothing, and takes frames this far apart."""
-PREVIEW_MS = 500
-PREVIEWED_DEPTH = 12
-Command = Callable[[Worker], None]
-
-
-def _preview(recording: Recording) -> Frame | None:
-    """The rules run as plain Python too, which for a small tree at its start is quicker than loading numba's cache."""
-    scenario = recording.scenario
-    if (
-        recording.at
-        or recording.other
-        or recording.agent
-        or scenario.is_race
-        or scenario.plugins
-        or scenario.depth > PREVIEWED_DEPTH
-        or scenario.visits_every_action
-    ):
-        return None
-    return FrameMaker(Session(scenario, compiled=False), waits=False).take([np.arange(1, 128)])
+FIRST_FRAME_MS = 500
+"""If it takes longer than this, as a long replay does, compiled code is fetched without waiting for it."""
+Command = Callable[[Worker], object]
 
 
 class Simulator(QObject):
     opening = Signal(object)
     """A recording is about to replace the run."""
     framed = Signal(object)
-    previewed = Signal(object)
-    """A picture of the start, made before any compiled code is loaded."""
     direction_changed = Signal(int)
     halted = Signal(object)
     warned = Signal(str)
@@ -68,8 +51,14 @@ class Simulator(QObject):
         self._crowd_compiler.failed.connect(lambda message, details: self.refused.emit(f"No crowd is shown. {message}"))
         self._serial = 0
         self._play_requests = 0
-        self._after_preview: Callable[[], None] | None = None
-        self._held: list[Command] | None = None  # commands given while the learner compiles
+        self._held: list[Command] | None = None  # commands given while a plugin compiles
+        self._pairings: list[Pairing] = []
+        self._has_crowd = False
+        self._is_first_frame = False
+        self._numba_starter = threading.Thread(target=start_numba, name="numba")
+        self._first_frame_due = QTimer(self, singleShot=True, interval=FIRST_FRAME_MS)
+        self._first_frame_due.timeout.connect(self._compile)
+        self.compiler.failed.connect(self._do_without_the_compiler)
         self._undrawn = QTimer(self, singleShot=True)
         self._undrawn.timeout.connect(self._release)
         self._watchdog = QTimer(self, interval=500)
@@ -82,6 +71,7 @@ class Simulator(QObject):
         self.worker = Worker()
         self.worker.moveToThread(self._thread)
         self._commanded.connect(self.worker.execute)
+        self._commanded.emit(lambda worker: policy.set(Policy.ELSEWHERE))
         self.worker.framed.connect(self._receive)
         self.worker.halted.connect(self._pass_halt)
         self.worker.progressed.connect(self.progressed)
@@ -108,6 +98,7 @@ class Simulator(QObject):
             self._watchdog.start()
         self._serial = serial = self._serial + 1
         self.frame = None
+        self._is_first_frame = False
         keeps_log = keeps_log and self._held is None  # or the worker still has the log of the run before
         self._held = []
         self._play_requests = 0
@@ -123,16 +114,40 @@ class Simulator(QObject):
             for command in held:
                 self._send(command)
 
-        pairings = [solo.pairing for solo in recording.scenario.solos()]
-        if recording.other:
-            pairings.append(recording.other.scenario.pairing)
-        if serial == 1 and (preview := _preview(recording)):
-            self.previewed.emit(preview)
-            self._after_preview = lambda: self.compiler.prepare(pairings, start)
-            self._undrawn.start(PREVIEW_MS)
+        scenarios = [recording.scenario, *([recording.other.scenario] if recording.other else [])]
+        self._pairings = pairings_of(scenarios)
+        self._has_crowd = not recording.agent
+        self.compiler.stop()
+        if any(scenario.plugins for scenario in scenarios):  # a user's rule always runs compiled
+            self.compiler.prepare(self._pairings, start)
         else:
-            self._after_preview = None
-            self.compiler.prepare(pairings, start)
+            start()
+            self._first_frame_due.start()
+
+    def _compile(self) -> None:
+        """After the first frame, which need not wait for it. The run changes over by itself."""
+        self._first_frame_due.stop()
+        serial = self._serial
+        if not self._numba_starter.ident:
+            self._numba_starter.start()
+
+        def compile_crowd() -> None:
+            if self._has_crowd:
+                self._crowd_compiler.prepare(self._pairings, lambda: self._start_background(serial))
+
+        self.compiler.prepare(self._pairings, compile_crowd)
+
+    def _do_without_the_compiler(self, message: str, details: str) -> None:
+        if self._held is None:
+            cause = "".join(details.strip().splitlines()[-1:])
+            self._send(lambda worker: policy.set(Policy.THRIFTY))
+            self.refused.emit(f"{message} There is no crowd and no outlook. {cause}")
+        else:
+            self.crashed.emit(message, details)
+
+    @property
+    def is_waiting_for_the_compiler(self) -> bool:
+        return self._held is not None
 
     def do(self, task: Task) -> None:
         self._send(lambda worker: worker.add(task))
@@ -163,7 +178,9 @@ class Simulator(QObject):
         self._send(Worker.cancel)
 
     def shut_down(self) -> None:
-        self._after_preview = None
+        self._first_frame_due.stop()
+        if self._numba_starter.is_alive():
+            self._numba_starter.join()
         self.compiler.stop()
         self._crowd_compiler.stop()
         if self._thread.isRunning():
@@ -206,9 +223,7 @@ class Simulator(QObject):
             return
         is_first = self.frame is None
         self.frame = frame
-        if is_first and not frame.study:  # only now, so that the first frame does not wait for it
-            pairings = [lane.scenario.pairing for lane in frame.lanes]
-            self._crowd_compiler.prepare(pairings, lambda: self._start_background(serial))
+        self._is_first_frame |= is_first
         # A frame that set out before the last request has a stale direction.
         if play_requests == self._play_requests:
             self._set_direction(direction)
@@ -226,10 +241,9 @@ class Simulator(QObject):
             self._release()
 
     def _release(self) -> None:
-        then = self._after_preview
-        self._after_preview = None
-        if then:
-            then()
+        if self._is_first_frame:
+            self._is_first_frame = False
+            self._compile()
         self.worker.drawn.set()
         self._commanded.emit(lambda worker: None)  # wakes a worker that was holding a frame back
 

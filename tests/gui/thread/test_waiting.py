@@ -24,8 +24,10 @@ def test_a_child_that_fails_in_any_way_is_reported(ui, monkeypatch, tmp_path):
         monkeypatch.setattr(loading, "trial_command", lambda *_, command=command: command)
 
         ui.window.document.open(Recording(load("hdpa-8")))
-        ui.wait(lambda: "could not be compiled" in ui.banner.text.text())
-        assert cause in failures.pop() and not ui.bench.stage.notice
+        ui.wait(lambda: "could not be compiled" in ui.banner.title.text())
+        assert cause in failures.pop() and cause in ui.banner.title.text() and not ui.bench.stage.notice
+        ui.press("Right")
+        assert ui.frame.now == 1
 
         ui.window.plugin_loader.load(written(tmp_path, EXAMPLE))
         ui.wait(lambda: "not loaded" in ui.banner.title.text())
