@@ -9,6 +9,7 @@ from gui.app.application import application
 from gui.app.window import Window
 from gui.controls.file_menu import is_table_file
 from gui.panels.catalogue import OPENING
+from gui.thread.idle_compiler import IdleCompiler
 from gui.thread.stuck import exit_if_stuck
 from resources import bundled
 from simulation.documents import load_document
@@ -25,6 +26,7 @@ def command(arguments: Namespace) -> int:
     app = application()
     window = Window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Treewalk", "Treewalk"))
     app.aboutToQuit.connect(window.shut_down)
+    app.aboutToQuit.connect(IdleCompiler(window.simulator).stop)
     for number in signal.valid_signals() & {getattr(signal, name, None) for name in ENDING_SIGNALS}:
         signal.signal(number, lambda received, frame: app.exit(128 + received))
     heartbeat = QTimer(app, interval=200)  # Python sees a signal only while it runs

@@ -1,4 +1,6 @@
 import math
+import os
+import sys
 import time
 
 import pytest
@@ -7,10 +9,12 @@ from PySide6.QtTest import QTest
 
 from gui.stage.facts import node_facts
 from gui.theme.palette import DARK, LIGHT
+from gui.thread.idle_compiler import IdleCompiler
 from simulation import Run, load, warmup
 from simulation.debugger.recording import Recording
+from simulation.engine import kernels
 from simulation.learners import LEARNERS
-from tests.gui.driver import pixels_of
+from tests.gui.driver import pixels_of, warm
 from tests.helpers import eventful, on_actions, on_line
 
 
@@ -153,15 +157,42 @@ def test_frames_do_not_pile_up_behind_a_busy_window(ui):
     # The fixture now closes the window in the middle of the run.
 
 
-def test_on_a_cold_cache_it_says_so_and_closes(ui, monkeypatch, tmp_path):
+def test_on_a_cold_cache_it_steps_at_once_changes_over_and_closes(ui, monkeypatch, tmp_path):
+    warm(scenario := load("hdpa-8"))
+    filled = os.environ["NUMBA_CACHE_DIR"]
+    made = {}
+    monkeypatch.setattr(kernels, "kernel", lambda *key: made.get(key) or made.setdefault(key, kernels.Kernel(*key)))
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(warmup, "is_warm", lambda *_: False)
-    ui.window.document.open(Recording(load("hdpa-8")))
+    ui.window.document.open(Recording(scenario))
+    ui.press("Right", "Right", "Right")
     child = ui.window.simulator.compiler.findChild(QProcess)
-    ui.wait(lambda: "Compiling HDPA" in ui.banner.title.text())
-    assert child.state() != QProcess.ProcessState.NotRunning and ui.count(ui.view, LIGHT.weight) > 500
+    ui.wait(lambda: child.state() != QProcess.ProcessState.NotRunning)
+    assert ui.frame.now == 3 and ui.count(ui.view, LIGHT.weight) > 500 and "Compiling" not in ui.banner.title.text()
+    assert not any(kernel.is_loaded for kernel in made.values())
+    monkeypatch.setenv("NUMBA_CACHE_DIR", filled)  # as if the child had finished
+    ui.window.state.set_speed(100)
+    ui.press("Space")
+    ui.wait(lambda: ui.frame.lane.convergence)
+    run = Run(scenario)
+    run.finish()
+    assert all(kernel.is_loaded for kernel in made.values()) and ui.frame.now == run.step
     assert ui.window.close()
     assert child.state() == QProcess.ProcessState.NotRunning
+
+
+def test_the_other_learners_are_compiled_only_while_the_window_is_idle(ui, monkeypatch):
+    monkeypatch.setattr("gui.thread.idle_compiler.IDLE_MS", 10)
+    monkeypatch.setattr(warmup, "COMMAND", [sys.executable, "-S", "-c", "import time; time.sleep(60)"])
+    idle = IdleCompiler(ui.window.simulator)
+    child = idle.child.findChild(QProcess)
+    ui.open("hdpa-8")
+    ui.wait_for_other_seeds()
+    ui.wait(lambda: child.state() == QProcess.ProcessState.Running)
+    ui.press("Space")
+    assert child.state() == QProcess.ProcessState.NotRunning
+    ui.press("Space")
+    ui.wait(lambda: child.state() == QProcess.ProcessState.Running)
+    idle.stop()
 
 
 def test_it_fits_a_small_screen(ui):
