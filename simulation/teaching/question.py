@@ -56,7 +56,7 @@ class Key(NamedTuple):
     node: int = 0
     """Where to point."""
     is_fair: bool = True
-    """False if what the student saw favours a wrong answer."""
+    """False if what the student saw favours a wrong answer, or leaves it open."""
 
     def accepts(self, value: float) -> bool:
         return any(low <= value <= high for low, high in self.accepted)

@@ -21,6 +21,7 @@ from simulation.debugger.snapshot import Frame, Snapshot
 from simulation.scenario import Scenario
 from simulation.teaching import predict
 from simulation.teaching.episode import LONGEST_PAGE
+from simulation.teaching.narrowing import has_narrowed_down
 from simulation.teaching.prose import Prose
 from simulation.teaching.question import Asked, Key, Kind, Option, Question
 
@@ -221,7 +222,8 @@ def _target(question: Question, session: Session) -> Work[Posed]:
     with axis.in_force():
         answer = point_text(lane.truth.target, depth)
     hint = f"{axis.with_unit(_to_within(within))}."
-    is_fair = abs(axis.value_at(lane.estimate) - target) <= within / 2
+    is_close = abs(axis.value_at(lane.estimate) - target) <= within / 2
+    is_fair = is_close and has_narrowed_down(lane, session, within / (axis.high - axis.low))
     reason = (
         f"The learner has followed {lane.queries:,} answers, so where it stands is the best clue. "
         f"{narration.standing(lane)}"

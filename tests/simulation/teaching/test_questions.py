@@ -136,3 +136,12 @@ def test_a_number_is_read_as_people_type_it(text, number):
 def test_an_unclear_number_is_refused(text, words):
     with pytest.raises(InputError, match=words):
         read_number(text)
+
+
+@pytest.mark.parametrize("name", ["hssl", "spl", "bayes-tree", "cpl-ads"])
+def test_a_target_is_fair_once_it_is_narrowed_down_and_not_when_a_midpoint_happens_to_fit(name, uncompiled):
+    lucky = run_to(on_line(name, p=1, target=0.3, depth=6), 1).estimate
+    line = on_line(name, p=1, target=lucky - 0.01, depth=6)
+    early = course_of(line, "target", until=1).posed.key
+    assert early.accepts(run_to(line, 1).estimate) and not early.is_fair
+    assert course_of(line, "target", until=2000 if name == "cpl-ads" else 40).posed.key.is_fair
