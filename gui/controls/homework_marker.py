@@ -5,7 +5,8 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from gui import widgets
@@ -64,23 +65,30 @@ class HomeworkMarker(QObject):
         suggestion = str(folder.parent / f"{folder.name}-marks.csv")
         path = ask_where_to_save(self._window, "Save the marks", suggestion, "CSV (*.csv)") if marks.marked else None
         written = "Nothing was saved."
+        saved = None
         try:
             if path and self._may_write_summary(path, files_for(path)[1]):
                 write_marks(marks, path)
+                saved = path
                 written = f"Saved {' and '.join(each.name for each in files_for(path))}."
         except InputError as error:
             written = f"Not saved. {error}"
-        self._show(marks, written)
+        self._show(marks, written, saved)
 
     def _may_write_summary(self, path: Path, summary: Path) -> bool:
         """Replacing earlier marks has been agreed to, and that covers their summary."""
         return path.exists() or not summary.exists() or may_replace(self._window, "Save the marks", summary)
 
-    def _show(self, marks: "Marks", written: str) -> None:
+    def _show(self, marks: "Marks", written: str, saved: Path | None) -> None:
         from simulation.experiments.tables import as_html
-        from simulation.teaching.mark_sheets import question_table, remarks
+        from simulation.teaching.mark_sheets import question_table, remarks, student_table
 
         listed = "".join(f"<li>{escape(remark)}</li>" for remark in remarks(marks))
         notes = f"<h3>Files that need a look</h3><ul>{listed}</ul>" if listed else ""
-        html = f"<h3>{escape(written)}</h3>{as_html(question_table(marks))}{notes}"
-        self.report = widgets.show_html(self._window, "Marks", html, 820, 480)
+        students = f"<h3>Students</h3>{as_html(student_table(marks))}" if marks.marked else ""
+        html = f"<h3>{escape(written)}</h3>{as_html(question_table(marks))}{students}{notes}"
+        self.report = widgets.show_html(self._window, "Marks", html, 900, 600)
+        if saved and (layout := self.report.layout()):
+            address = QUrl.fromLocalFile(saved.resolve())
+            button = widgets.button("Open the CSV", lambda: QDesktopServices.openUrl(address))
+            layout.addWidget(widgets.holder(widgets.row(None, button)))

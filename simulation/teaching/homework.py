@@ -105,7 +105,10 @@ def as_homework(lesson: Lesson, page: Page, variant: int) -> Work[tuple[Page, Co
     if not varies(page):
         return bare, (yield from work_out(bare))
     assert bare.episode
-    trouble = "what the student sees would favour a wrong answer. Let the page run longer."
+    trouble = (
+        "what the student sees would favour a wrong answer, or leave it open. "
+        "Let the page run longer, or give a number a wider tolerance."
+    )
     for draw in range(MOST_DRAWS):
         luck = random.Random(int(_hash(_essence(page), number, variant, draw), 16))
         drawn = replace(bare, episode=_redrawn(bare.episode, SUBJECTS[page.question.subject].is_about_truth, luck))
@@ -140,6 +143,11 @@ def _with_new_truth(scenario: Scenario, luck: random.Random) -> Environment:
     return Environment.parse({**table, "targets": targets}, Path(), scenario.is_race)
 
 
+class NoAnswerFileError(InputError):
+    def __init__(self) -> None:
+        super().__init__("It was not saved by Hand in.")
+
+
 class AnswerFile(NamedTuple):
     lesson: str
     """Its digest."""
@@ -155,16 +163,17 @@ class AnswerFile(NamedTuple):
     @classmethod
     def read(cls, path: Path) -> "AnswerFile":
         if not path.is_file() or path.stat().st_size > LARGEST_ANSWER_FILE:
-            raise InputError("It is not an answer file.")
+            raise NoAnswerFileError
         text = read_text(path)
         try:
             found = json.loads(text)
             json.dumps(found, ensure_ascii=False).encode()  # half a surrogate pair could be written to no sheet
         except (ValueError, RecursionError) as error:
-            is_ours = '"treewalk"' in text
-            raise InputError("It is cut off, or was edited." if is_ours else "It is not an answer file.") from error
+            if '"treewalk"' in text or (path.suffix.lower() == ".json" and not path.name.startswith(".")):
+                raise InputError("It is cut off, or was edited.") from error
+            raise NoAnswerFileError from error
         if not isinstance(found, dict) or found.get("treewalk") != "answers":
-            raise InputError("It is not an answer file.")
+            raise NoAnswerFileError
         refuse_newer(found.get("format"), FORMAT)
         for key in (key for key in cls._fields if key not in found):
             raise InputError(f"It lacks '{key}'.")

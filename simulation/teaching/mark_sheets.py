@@ -8,10 +8,21 @@ from simulation.core.errors import unknown
 from simulation.experiments.tables import Table
 from simulation.files.csv_out import as_text_cell, write_csv
 from simulation.files.disk import require_writable
-from simulation.teaching.marking import Marks, Script
+from simulation.teaching.marking import Mark, Marks, Script, Status
 
 TAKEN_FOR_A_NUMBER = re.compile(r"(?![1-9]\d{0,10}$)\d[\d.,:/eE+%\s-]*|true|false", re.IGNORECASE)
 """A spreadsheet would turn 007 into 7, and 3-12 into a date. A plain student number it leaves as it is."""
+QUESTION_COLUMNS = {
+    "question": "Question",
+    "page": "Page",
+    "students": "Students",
+    "correct": "Correct",
+    "wrong": "Wrong",
+    "blank": "Blank",
+    "share_correct": "Share correct",
+    "commonest_mistake": "Commonest mistake",
+}
+"""The CSV's headings, and those that people read."""
 
 
 def files_for(path: Path) -> tuple[Path, Path]:
@@ -50,19 +61,36 @@ def _row(script: Script, questions: int, counts: bool) -> list[object]:
 
 
 def question_table(marks: Marks) -> Table:
-    rows = [["question", "page", "students", "correct", "wrong", "blank", "share_correct", "commonest_mistake"]]
+    rows = [list(QUESTION_COLUMNS.values())]
     for at, page in enumerate(marks.questions):
         own = [script.marks[at] for script in marks.marked]
         correct = sum(mark.is_correct for mark in own)
         mistakes = Counter((mark.given, mark.expected) for mark in own if mark.given and not mark.is_correct)
         wrong = mistakes.total()
         commonest = [
-            f"{given}, for {key} ({times} times)" for (given, key), times in mistakes.most_common(1) if times > 1
+            f"{times} students answered '{given}' where '{key}' was right"
+            for (given, key), times in mistakes.most_common(1)
+            if times > 1
         ]
         counts = (len(own), correct, wrong, len(own) - correct - wrong)
         share = f"{correct / len(own):.2f}" if own else ""
         rows.append([str(at + 1), page.title, *map(str, counts), share, "".join(commonest)])
     return Table(say_result(marks), rows, 2)
+
+
+def student_table(marks: Marks) -> Table:
+    questions = len(marks.questions)
+    rows = [["Student", "Score", *(f"Q{number}" for number in range(1, questions + 1))]]
+    for script in marks.marked:
+        assert script.answers
+        rows.append([script.answers.student, f"{script.score} of {questions}", *map(_sign, script.marks)])
+    return Table("✓ is correct, ✗ is wrong, and a dash was left blank.", rows, 1)
+
+
+def _sign(mark: Mark) -> str:
+    if not mark.given:
+        return "-"
+    return "✓" if mark.is_correct else "✗"
 
 
 def say_result(marks: Marks) -> str:
@@ -75,8 +103,9 @@ def say_result(marks: Marks) -> str:
 
 
 def remarks(marks: Marks) -> list[str]:
-    """On each file that needs the teacher's eye."""
+    """On each file that needs the teacher's eye, the real problems first."""
     scripts = [*marks.unmarked, *(script for script in marks.marked if script.notes)]
+    scripts.sort(key=lambda script: script.status is Status.OTHER_FILE)
     return [f"{script.file} ({script.status.value}): {' '.join(script.notes)}" for script in scripts]
 
 
@@ -88,5 +117,5 @@ def write_marks(marks: Marks, path: Path) -> None:
     rows = [_row(script, len(numbers), counts=True) for script in marks.marked]
     rows += [_row(script, len(numbers), counts=False) for script in marks.unmarked]
     write_csv(students, heading, rows)
-    heading, *summary = question_table(marks).rows
-    write_csv(questions, heading, [list(map(as_text_cell, row)) for row in summary])
+    summary = question_table(marks).rows[1:]
+    write_csv(questions, list(QUESTION_COLUMNS), [list(map(as_text_cell, row)) for row in summary])

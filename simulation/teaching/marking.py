@@ -11,6 +11,7 @@ from simulation.core.errors import InputError
 from simulation.core.work import Work, share_of
 from simulation.teaching.homework import (
     AnswerFile,
+    NoAnswerFileError,
     as_homework,
     digest_of,
     questions_of,
@@ -30,6 +31,7 @@ class Status(StrEnum):
     DUPLICATE = "duplicate"
     WRONG_LESSON = "wrong lesson"
     DAMAGED = "damaged"
+    OTHER_FILE = "not an answer file"
 
 
 class Mark(NamedTuple):
@@ -59,6 +61,7 @@ class Marks(NamedTuple):
     marked: list[Script]
     """One for each student."""
     unmarked: list[Script]
+    """Those that are no answer files come last."""
 
 
 def mark(lesson: Lesson, folder: Path, own_files: Collection[Path] = ()) -> Work[Marks]:
@@ -81,7 +84,8 @@ def mark(lesson: Lesson, folder: Path, own_files: Collection[Path] = ()) -> Work
     _note_strange_variants(readable)
     _set_duplicates_aside(readable)
     marked = [script for script, answers in sorted(readable, key=_by_student) if script.status is Status.MARKED]
-    return Marks(questions, marked, [script for script in scripts if script.status is not Status.MARKED])
+    unmarked = [script for script in scripts if script.status is not Status.MARKED]
+    return Marks(questions, marked, sorted(unmarked, key=lambda script: script.status is Status.OTHER_FILE))
 
 
 def is_answered_in(lesson: Lesson, folder: Path) -> bool:
@@ -109,6 +113,8 @@ def _read(path: Path, folder: Path, lesson: Lesson) -> Script:
     name = path.relative_to(folder).as_posix()
     try:
         answers = AnswerFile.read(path)
+    except NoAnswerFileError as error:
+        return Script(name, Status.OTHER_FILE, [str(error)])
     except InputError as error:
         return Script(name, Status.DAMAGED, [str(error)])
     # Without a computed answer, the digest knows only the choices, and two quizzes may both offer yes and no.

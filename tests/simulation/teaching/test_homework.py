@@ -108,7 +108,7 @@ def test_marking_accounts_for_every_file(tmp_path, capsys):
     copied = json.loads(hand_in(folder, "3", "copied.json").read_text())
     (folder / "copied.json").write_text(json.dumps(copied | {"student": "4"}))
     (folder / "cut.json").write_text(json.dumps(copied)[:90])
-    (folder / "photo.jpg").write_bytes(bytes(range(256)))
+    (folder / ".DS_Store").write_bytes(bytes(range(256)))
     for _ in range(2):  # its own output is not taken for an answer
         assert main(["mark", str(SAMPLE), str(folder), "-o", str(folder / "marks.csv")]) == 0
     rows = rows_of(folder / "marks.csv")
@@ -122,7 +122,7 @@ def test_marking_accounts_for_every_file(tmp_path, capsys):
         ("12", "duplicate", ""),
         ("Other", "wrong lesson", ""),
         ("", "damaged", ""),
-        ("", "damaged", ""),
+        ("", "not an answer file", ""),
     ]
     assert "this name gets variant 4" in rows[0]["note"] and "'about half' is not a number" in rows[4]["note"]
     assert [rows[3][f"q{number}"] for number in (1, 2, 3, 4)] == ["0", "1", "1", "0"]
@@ -134,7 +134,7 @@ def test_marking_accounts_for_every_file(tmp_path, capsys):
         ("5", "0", "1"),
         ("3", "2", "1"),
     ]
-    assert summary[3]["commonest_mistake"] == "Accuracy, for Time (2 times)"
+    assert summary[3]["commonest_mistake"] == "2 students answered 'Accuracy' where 'Time' was right"
 
 
 def test_the_wrong_lesson_leaves_earlier_marks_alone(tmp_path, capsys):
