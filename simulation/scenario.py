@@ -294,10 +294,10 @@ def refuse_newer(version: object, known: int) -> None:
         raise InputError(f"This file has format {version}; this Treewalk reads up to {known}. Upgrade it.", "format")
 
 
-def locate(name: str | Path, folder: str = "scenarios") -> Path:
-    """A path, or the name of a bundled file."""
+def locate(name: str | Path, *folders: str) -> Path:
+    """A path, or the name of a bundled file in one of these folders, or else among the scenarios."""
     path = Path(name)
-    known = bundled(folder)
+    known = {key: file for folder in folders or ("scenarios",) for key, file in bundled(folder).items()}
     if not path.is_file() and str(name) in known:
         return known[str(name)]
     if not path.exists() and not path.suffix and len(path.parts) == 1:
