@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QListWidget
 from simulation.core.notation import one_line
 
 OWN_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Delete)
-MOST_ROWS = 6
+ROWS = 5
+"""However many pages there are, so that the buttons under the list stay in place."""
 
 
 class PageList(QListWidget):
@@ -34,7 +35,7 @@ class PageList(QListWidget):
             self.item(at).setText(f"{at + 1}  {mark}{one_line(title)}")
         self.setCurrentRow(index)
         self.blockSignals(False)
-        self.setFixedHeight(min(max(len(titles), 3), MOST_ROWS) * self.sizeHintForRow(0) + 6)
+        self.setFixedHeight(ROWS * self.sizeHintForRow(0) + 6)
 
     def dropEvent(self, event: QDropEvent) -> None:
         """The draft moves the page, and the list then follows it."""

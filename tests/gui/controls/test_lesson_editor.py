@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from gui.editor.page_list import PageList
 from gui.state.modes import Mode
 from simulation import InputError, load
 from simulation.debugger.crowds.others import Nodes
@@ -265,3 +266,13 @@ def test_a_draft_whose_file_has_gone_is_not_dropped_unasked(author, ui, path):
     path.unlink()
     ui.reply = Button.Save
     assert author.editor.close() and path.read_text() == HEADER + ONE + TWO
+
+
+def test_the_page_list_keeps_its_height(qtbot):
+    pages = PageList()
+    qtbot.addWidget(pages)
+    heights = set()
+    for count in (1, 4, 9):
+        pages.show_pages(["A page"] * count, [False] * count, 0)
+        heights.add(pages.height())
+    assert len(heights) == 1
