@@ -88,7 +88,8 @@ class Grid:
 
     @cached_property
     def _rim(self) -> float:
-        return min(7 * self.unit, self.box.height / 20)
+        """Among actions, it has room for the widest ring round the root."""
+        return min((10 if self.has_rewards else 7) * self.unit, self.box.height / 20)
 
     @cached_property
     def _height_of_rows(self) -> float:
