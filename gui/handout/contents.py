@@ -1,6 +1,7 @@
 """What a hand-out says: its pages, their questions, and which reel each shows."""
 
 import re
+from itertools import groupby
 from typing import NamedTuple
 
 from gui.handout.coding import Json
@@ -74,15 +75,37 @@ def contents_of_lesson(lesson: Lesson, variants: int, hides_truth: bool) -> Work
     for at, (number, page, *_) in enumerate(versions):
         words = {"title": page.title, "text": _html(page.text), "then": _html(page.then), "versions": []}
         pages.setdefault(number, words)["versions"].append(made[at])
-    remark = f"Thinned to keep the file small: {reels.thinned} of {len(shares)} runs. Each of those says so."
-    return {**contents, "pages": list(pages.values())}, reels, remark if reels.thinned else ""
+    remarks = _shared_answers(versions)
+    if reels.thinned:
+        remarks.append(f"Thinned to keep the file small: {reels.thinned} of {len(shares)} runs. Each of those says so.")
+    return {**contents, "pages": list(pages.values())}, reels, " ".join(remarks)
+
+
+def _shared_answers(versions: list[_Version]) -> list[str]:
+    """A remark on each page whose variants do not keep students from copying."""
+    remarks = []
+    for (number, title), own in groupby(versions, lambda version: (version.number, version.page.title)):
+        keys = [version.course.posed.key for version in own if version.course.posed]
+        candidates = [low for key in keys for low, _ in key.accepted]
+        if len(keys) > 1 and any(all(key.accepts(answer) for key in keys) for answer in candidates):
+            remarks.append(f"On page {number + 1}, '{title}', the same answer is right in every variant.")
+    return remarks
+
+
+def _refuse_too_many(lesson: Lesson, variants: int) -> None:
+    varying = sum(map(homework.varies, lesson.pages)) if variants else 0
+    fixed = sum(bool(page.episode) for page in lesson.pages) - varying
+    runs = fixed + varying * variants
+    if runs <= MOST_RUNS:
+        return
+    fitting = (MOST_RUNS - fixed) // varying if varying else 0
+    advice = f"The most variants that fit is {fitting}." if fitting > 0 else "Split the lesson."
+    raise InputError(f"That would be {runs:,} runs, one for each page and variant. The limit is {MOST_RUNS}. {advice}")
 
 
 def _versions_of(lesson: Lesson, variants: int, hides_truth: bool) -> Work[list[_Version]]:
     counts = [variants if variants and homework.varies(page) else 1 for page in lesson.pages]
-    runs = sum(count for page, count in zip(lesson.pages, counts, strict=True) if page.episode)
-    if runs > MOST_RUNS:
-        raise InputError(f"That would be {runs:,} runs, one for each page and variant. The limit is {MOST_RUNS}.")
+    _refuse_too_many(lesson, variants)
     versions = []
     for number, (written, count) in enumerate(zip(lesson.pages, counts, strict=True)):
         for variant in range(1, count + 1):

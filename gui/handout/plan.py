@@ -22,6 +22,12 @@ BETWEEN_COST = 0.3
 FEWEST_FIRST_STEPS = 2
 LEEWAY = 1.3
 """A run may take this many times its pictures, if it then lacks no step."""
+SHORT_RUN = 70
+"""Steps. In homework, such a run keeps them all."""
+LEAD_UP = 10
+"""In homework, a longer run keeps so many of its last steps."""
+PHASED_AT_EACH_END = 2
+"""Steps, in homework."""
 
 
 class Step(NamedTuple):
@@ -55,16 +61,16 @@ def plan(stretch: Stretch, pictures: int) -> Work[Plan]:
     room = max(int(pictures * (0.88 if speed >= FAST else 0.55)), 2 * FEWEST_FIRST_STEPS)
     end = stretch.end.moment
     steps = [(yield from _step_at(session, stretch.start))]
-    while steps[-1].moment < end and len(steps) <= max(room, LEEWAY * pictures):
+    most_steps = max(room, LEEWAY * pictures, SHORT_RUN if stretch.is_homework else 0)
+    while steps[-1].moment < end and len(steps) <= most_steps:
         steps.append((yield from _step_at(session, min((yield from _next_end(session)), end))))
     moments = {stretch.opening.moment, stretch.rest.moment, end}
-    complete_to = None
     if steps[-1].moment < end:
         del steps[max(room // (30 if speed >= FAST else 3), FEWEST_FIRST_STEPS) + 1 :]
         complete_to = steps[-1].moment
         moments |= yield from _events(stretch, session, complete_to, room // (30 if speed >= FAST else 8))
-        moments.add((yield from _step_at(session, stretch.rest.moment)).previous)
-        even = max(room - len(steps) - len(moments), 2)
+        moments |= yield from _before(session, stretch.rest.moment, LEAD_UP if stretch.is_homework else 1)
+        even = max(room - len(steps) - len(moments), LEAD_UP if stretch.is_homework else 2)
         moments |= set(np.linspace(complete_to, end, even + 1).round().astype(int).tolist())
     for moment in sorted(moments - {step.moment for step in steps}):
         if stretch.start < moment <= end:
@@ -72,7 +78,17 @@ def plan(stretch: Stretch, pictures: int) -> Work[Plan]:
     steps.sort()
     if (phase := stretch.end.phase) is not None:  # what the last step goes on to do must leave no trace
         steps[-1] = steps[-1]._replace(phases=phase + 1, is_jump=False)
-    return Plan(_in_detail(stretch, steps, pictures - len(steps)), complete_to)
+    gaps = (before.moment for before, step in pairwise(steps) if step.previous > before.moment)
+    return Plan(_in_detail(stretch, steps, pictures - len(steps)), next(gaps, None))
+
+
+def _before(session: Session, moment: int, count: int) -> Work[set[int]]:
+    """The ends of so many steps."""
+    found = set()
+    for _ in range(count):
+        moment = (yield from _step_at(session, moment)).previous
+        found.add(moment)
+    return found
 
 
 def _next_end(session: Session) -> Work[int]:
@@ -114,6 +130,8 @@ def _in_detail(stretch: Stretch, steps: list[Step], spare: float) -> list[Take]:
     following = [step for before, step in pairwise(steps) if step.previous <= before.moment]
     stops = {stretch.opening.moment, stretch.rest.moment}
     phased = {*following[:1], *(step for step in following if step.moment in stops)}
+    if stretch.is_homework:
+        phased.update(following[:PHASED_AT_EACH_END], following[-PHASED_AT_EACH_END:])
     spare -= sum(step.phases for step in phased)
     between = {}
     jumps = [step for step in following if step.is_jump]

@@ -11,7 +11,7 @@ from simulation.debugger.outlook.results import Outlook
 from simulation.debugger.outlook.survey import Survey
 
 BYTES = 1_750_000
-"""For all the runs. The words, the charts and the player take the rest of 2 MB."""
+"""For all the runs. The words, the charts and the player take the rest of 2 MB. Homework may take more."""
 FEWEST_BYTES = 30_000
 """For one run, however many there are."""
 BYTES_A_PICTURE = 2000
@@ -49,12 +49,13 @@ class Reels:
             for name, part in parts.items():
                 blocks[f"{name}-{self._count}"] = yield from at_progress(packed(part), done)
             size = sum(map(len, blocks.values()))
-            if size <= room or pictures == FEWEST_PICTURES or room == FEWEST_BYTES:
+            if size <= room or stretch.is_homework or pictures == FEWEST_PICTURES or room == FEWEST_BYTES:
                 break
             pictures = max(int(0.92 * pictures * room / size), FEWEST_PICTURES)
         self.blocks.update(blocks)
         self.thinned += planned.complete_to is not None
-        self._room -= size
+        # What homework takes beyond its share is not taken from the other runs.
+        self._room -= min(size, self._room * share / self._shares) if stretch.is_homework else size
         self._shares -= share
         self._count += 1
         return {"id": self._count - 1, "notes": list(filter(None, [_say_thinned(stretch, planned), lacking]))}

@@ -45,6 +45,8 @@ class Stretch:
     """For the last frame."""
     first_plot: str = ""
     shows_outlook: bool = False
+    is_homework: bool = False
+    """Students must be able to watch what they are asked about, whatever the size of the file."""
 
     @property
     def end(self) -> Position:
@@ -65,6 +67,7 @@ def stretch_of_page(page: Page, course: Course, hides_truth: bool, is_homework: 
         choices=tuple(option.value for option in course.posed.asked.options) if course.posed and is_nodes else (),
         first_plot=episode.plot,
         shows_outlook=episode.shows_outlook,
+        is_homework=is_homework,
     )
     if page.question and is_homework:
         return stretch

@@ -29,7 +29,7 @@ def write_handout(document: Lesson | Recording, path: Path, variants: int = 0, h
     contents, reels, remark = yield from work
     blocks = {"contents": (yield from at_progress(packed(contents), 1)), **reels.blocks}
     write_page(path, handout_page(contents["title"], blocks))
-    return remark
+    return f"The file has {path.stat().st_size / 1e6:.1f} MB. {remark}".strip() if variants else remark
 
 
 def write_page(path: Path, html: str) -> None:

@@ -150,7 +150,7 @@ def test_homework_holds_no_answer(tmp_path):
         (lambda: short("jumps-chase", 5, at=10**9), 0, "at most 10,000,000 steps"),
         (lambda: short("jumps-chase", 5), 3, "Only a lesson"),
         (lambda: lesson_of(PAGES[0]), 3, "asks no question"),
-        (lambda: lesson_of(), 200, "401 runs"),
+        (lambda: lesson_of(), 200, "401 runs.*that fit is 199"),
         (lambda: lesson_of(), -1, "variants"),
     ],
 )
@@ -222,3 +222,28 @@ def test_the_site_links_each_lesson(tmp_path, monkeypatch):
     assert main(["site", "-o", str(tmp_path / "site")]) == 0
     assert '<a href="a%20%231.html">&lt;One&gt;</a>' in (tmp_path / "site" / "index.html").read_text("utf-8")
     assert unpacked(tmp_path / "site" / "a #1.html")["contents"]["title"] == "<One>"
+
+
+def test_homework_keeps_a_short_run_whole_and_the_lead_up_of_a_long_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(reels, "BYTES", 1)
+    pages = [{**PAGES[3], "scenario": "hdpa-8", "until": until} for until in (41, 200)]
+    blocks = unpacked(written(lesson_of(*pages), tmp_path, variants=1))
+    assert stops_of(blocks["reel-0"]) == [f"Step {step}" for step in range(42)]
+    phased = {shot["heading"].split(",")[0] for shot in blocks["reel-0"]["shots"] if shot["isPhase"]}
+    assert phased == {"Step 1", "Step 2", "Step 40", "Step 41"}
+    kept = {int(stop.split()[1]) for stop in stops_of(blocks["reel-1"])}
+    (note,) = blocks["contents"]["pages"][1]["versions"][0]["run"]["notes"]
+    assert kept >= set(range(190, 201)) and f"After step {min(set(range(200)) - kept) - 1} " in note
+
+
+def test_the_remark_gives_the_size_and_names_a_page_whose_variants_share_their_answer(tmp_path):
+    outcome = {"title": "Sure", "scenario": "hdpa-8", "until": 1, "question": {"answer": "outcome"}}
+    remark = finish(write_handout(lesson_of(PAGES[2] | {"scenario": "jumps-chase"}, outcome), tmp_path / "a.html", 2))
+    size = (tmp_path / "a.html").stat().st_size / 1e6
+    assert remark == f"The file has {size:.1f} MB. On page 2, 'Sure', the same answer is right in every variant."
+
+
+def test_an_unknown_name_is_answered_with_the_lessons_too(tmp_path, capsys):
+    assert main(["handout", "03", "-o", str(tmp_path / "a.html")]) == 2
+    said = capsys.readouterr().err
+    assert "03-multilevel-jumps" in said and "hdpa-8" in said
