@@ -4,6 +4,14 @@ import { byId, inputById, make } from "./dom.js";
 import { troubleWith } from "./question.js";
 import { samePerson, variantFor } from "./students.js";
 
+const ANSWERS = "answers:";
+const SPELLING = "spelling:";
+
+/** @param {Answer[]} answers */
+function countGiven(answers) {
+  return answers.filter((answer) => answer !== null).length;
+}
+
 export class Homework {
   #student = "";
   /** @type {Answer[]} */
@@ -24,10 +32,12 @@ export class Homework {
     byId("about").textContent = contents.about;
     byId("sign-in").addEventListener("submit", (event) => {
       event.preventDefault();
-      this.signIn(inputById("student").value);
+      this.#begin(inputById("student").value);
     });
     byId("sign-out").addEventListener("click", () => this.signIn(""));
     byId("hand-in").addEventListener("click", () => this.#handIn());
+    byId("finish").hidden = false;
+    byId("finish").addEventListener("click", () => this.#handIn());
     byId("go-back").addEventListener("click", () => this.#dialog.close());
     byId("hand-in-anyway").addEventListener("click", () => this.#download());
     // Or this tab would write its older answers over those given in another.
@@ -45,12 +55,44 @@ export class Homework {
   }
 
   get #answersKey() {
-    return `answers:${samePerson(this.#student)}`;
+    return ANSWERS + samePerson(this.#student);
   }
 
   /** Goes on with whoever worked here last. */
   resume() {
     this.signIn(this.#recall("student") ?? "");
+  }
+
+  /** @param {string} typed */
+  #begin(typed) {
+    this.signIn(typed);
+    if (this.#student) byId("page-title").focus({ preventScroll: true });
+  }
+
+  /** Each name has answers of its own, so one that is spelled anew would seem to have lost them. */
+  #offerNames() {
+    const buttons = this.#keptNames().flatMap((key) => {
+      const given = countGiven(key.startsWith(ANSWERS) ? this.#recallAnswers(key) : []);
+      if (!given) return [];
+      const person = key.slice(ANSWERS.length);
+      const name = this.#recall(SPELLING + person) ?? person;
+      const label = `${name} (${given} of ${this.pages.length} answered)`;
+      return [make("button", { type: "button", onclick: () => this.#begin(name) }, label)];
+    });
+    byId("names").replaceChildren(...buttons);
+    byId("earlier").hidden = !buttons.length;
+  }
+
+  /** Of all that is kept for this homework. */
+  #keptNames() {
+    const prefix = this.#key("");
+    const names = new Set(this.#kept.keys());
+    try {
+      for (const key of Object.keys(localStorage)) if (key.startsWith(prefix)) names.add(key.slice(prefix.length));
+    } catch {
+      byId("no-storage").hidden = false;
+    }
+    return [...names].sort();
   }
 
   /** @param {string} typed Nothing signs out. */
@@ -63,11 +105,12 @@ export class Homework {
     byId("handed-in").textContent = "";
     inputById("student").value = "";
     if (!this.#student) {
+      this.#offerNames();
       this.onBegin(0, new Map());
       byId("student").focus();
       return;
     }
-    this.#answers = this.#recallAnswers();
+    this.#answers = this.#recallAnswers(this.#answersKey);
     byId("who").textContent = this.#student;
     this.#showProgress();
     this.onBegin(this.#variant, new Map(this.pages.map((page, at) => [page, this.#answers[at]])));
@@ -80,20 +123,23 @@ export class Homework {
   note(page, answer) {
     this.#answers[this.pages.indexOf(page)] = answer;
     this.#keep(this.#answersKey, JSON.stringify(this.#answers));
+    this.#keep(SPELLING + samePerson(this.#student), this.#student);
     this.#showProgress();
     if (byId("handed-in").textContent) byId("handed-in").textContent = "An answer has changed. Hand in again.";
   }
 
   #showProgress() {
-    const given = this.#answers.filter((answer) => answer !== null).length;
-    byId("progress").textContent = `Answered: ${given} of ${this.pages.length}.`;
+    byId("progress").textContent = `Answered: ${countGiven(this.#answers)} of ${this.pages.length}.`;
   }
 
-  /** @returns {Answer[]} */
-  #recallAnswers() {
+  /**
+   * @param {string} name
+   * @returns {Answer[]}
+   */
+  #recallAnswers(name) {
     let found = [];
     try {
-      found = JSON.parse(this.#recall(this.#answersKey) ?? "[]") ?? [];
+      found = JSON.parse(this.#recall(name) ?? "[]") ?? [];
     } catch {
       byId("handed-in").textContent = "The answers that this browser had kept are damaged. Please give them again.";
     }
@@ -154,5 +200,6 @@ export class Homework {
     const href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 1)], { type: "application/json" }));
     make("a", { href, download }).click();
     byId("handed-in").textContent = `Saved as ${download}, among your downloads. Send that file to your teacher.`;
+    byId("handed-in").scrollIntoView({ block: "center" });
   }
 }

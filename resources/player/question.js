@@ -47,6 +47,12 @@ export class QuestionForm {
     this.#judge(question.key ? answer : undefined);
   }
 
+  focus() {
+    const target =
+      byId("question").querySelector(":checked:enabled") ?? byId("question").querySelector("input:enabled");
+    (target instanceof HTMLElement ? target : byId("judged")).focus({ preventScroll: true });
+  }
+
   /** @param {number} option */
   pick(option) {
     const radio = byId("options").querySelector(`input[value="${option}"]`);

@@ -1,7 +1,8 @@
 // Turns the pages, and shows a page's question and its conclusion when their time has come.
 /** @import { Answer, Contents, Page } from "./format" */
-import { byId, inputById, make } from "./dom.js";
+import { byId, inputById, make, setText } from "./dom.js";
 import { findingsElements } from "./findings.js";
+import { keepPlace, recallPlace } from "./place.js";
 import { QuestionForm } from "./question.js";
 import { RunView } from "./run_view.js";
 import { prepareTerms } from "./terms.js";
@@ -43,10 +44,21 @@ export class Reader {
     byId("turning").hidden = this.pages.length === 1;
     byId("previous-page").addEventListener("click", () => this.turnTo(this.index - 1));
     byId("next-page").addEventListener("click", () => this.turnTo(this.index + 1));
-    byId("to-question").addEventListener("click", () => {
-      this.view.transport.go(this.view.transport.last);
-      byId("question").querySelector("input")?.focus({ preventScroll: true });
-    });
+    byId("to-question").addEventListener("click", () => this.#goToQuestion());
+    byId("to-answer").addEventListener("click", () => this.#goToQuestion());
+    new IntersectionObserver(
+      (changes) => byId("page").classList.toggle("question-in-view", changes.at(-1)?.isIntersecting),
+      { rootMargin: "0px 0px -40px" },
+    ).observe(byId("ask"));
+  }
+
+  /** The form takes keys at once, even if the run is still being unpacked. */
+  #goToQuestion() {
+    this.#asked.add(this.index);
+    this.view.whenOpen((reel) => this.view.transport.go(reel.rest));
+    this.#follow();
+    byId("question").scrollIntoView({ block: "nearest" });
+    this.#form.focus();
   }
 
   get #version() {
@@ -60,11 +72,13 @@ export class Reader {
   async begin(variant, answers) {
     this.#variant = variant;
     this.#answers = answers;
-    this.#asked.clear();
+    if (!variant) keepPlace(0, []);
+    const place = recallPlace();
+    this.#asked = new Set(place.asked);
     this.#concluded.clear();
     byId("page").hidden = !variant;
     byId("pages").hidden = !variant || this.pages.length === 1;
-    if (variant) return this.#open(0);
+    if (variant) return this.#open(this.pages[place.page] ? place.page : 0);
     await this.view.open(undefined, false);
     byId("page").ariaBusy = "false";
   }
@@ -86,6 +100,7 @@ export class Reader {
     for (const [at, button] of [...byId("pages").children].entries()) button.ariaCurrent = at === index ? "page" : null;
     inputById("previous-page").disabled = index === 0;
     inputById("next-page").disabled = index === this.pages.length - 1;
+    byId("page").classList.toggle("last", index === this.pages.length - 1);
     byId("page").classList.toggle("words-alone", !run && !findings);
     byId("page-title").textContent = page.title;
     byId("page-title").hidden = !page.title;
@@ -95,6 +110,7 @@ export class Reader {
     this.#form.ask(question, this.#answers.get(index));
     if ((this.#answers.get(index) ?? null) !== null) this.#asked.add(index);
     const opening = this.view.open(run, this.#answers.has(index));
+    if (question && this.#asked.has(index)) this.view.whenOpen((reel) => this.view.transport.go(reel.rest));
     this.#follow();
     await opening;
     if (index !== this.index) return;
@@ -106,8 +122,7 @@ export class Reader {
   #take(answer) {
     this.#answers.set(this.index, answer);
     this.onAnswer(this.index, answer);
-    if (!this.#version.question?.key) return;
-    this.view.playOn();
+    if (this.#version.question?.key) this.view.playOn();
     this.#follow();
   }
 
@@ -117,7 +132,12 @@ export class Reader {
     const index = this.index;
     if (!run || (reel && transport.at >= reel.rest)) this.#asked.add(index);
     byId("question").hidden = !(question && this.#asked.has(index));
-    byId("waiting").hidden = !question || this.#asked.has(index);
+    const isAsked = this.#asked.has(index);
+    const isElsewhere = reel ? transport.at !== reel.rest : !isAsked;
+    byId("waiting").hidden = !(question && isElsewhere);
+    setText(byId("why-waiting"), isAsked ? "The question is about another moment." : "A question follows.");
+    byId("to-answer").hidden = !question || isElsewhere || (this.#answers.get(index) ?? null) !== null;
+    keepPlace(index, this.#asked);
     const hasArrived = !run || (reel && transport.at === reel.shots.length - 1);
     if (hasArrived && (!question || this.#answers.has(index))) this.#concluded.add(index);
     if (this.#concluded.has(index) && this.pages[index].then && !byId("then").hasChildNodes()) {

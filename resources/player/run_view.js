@@ -13,6 +13,9 @@ const NARROW = "(max-width: 620px)";
 export class RunView {
   /** @type {{ run: Run, reel: Reel, film: Film } | null} */
   #open = null;
+  /** @type {((reel: Reel) => void)[]} What the reader asked for while the run was being unpacked. */
+  #pending = [];
+  hasRun = false;
   #loads = 0;
   #width = 0;
   #shot = -1;
@@ -46,6 +49,8 @@ export class RunView {
     const load = ++this.#loads;
     this.transport.halt();
     this.#open = null;
+    this.#pending = [];
+    this.hasRun = Boolean(run);
     for (const id of ["run", "rules", "below"]) byId(id).hidden = true;
     if (!run) return;
     const [reel, film] = await Promise.all([unpack(`reel-${run.id}`), this.#filmOf(run)]);
@@ -58,15 +63,22 @@ export class RunView {
     this.transport.load(reel.shots, isAnswered ? reel.shots.length - 1 : reel.rest);
     this.transport.at = reel.opening;
     this.redraw();
+    for (const action of this.#pending.splice(0)) action(reel);
+  }
+
+  /** @param {(reel: Reel) => void} action Done now, or as soon as the run has been unpacked. */
+  whenOpen(action) {
+    if (this.#open) action(this.#open.reel);
+    else this.#pending.push(action);
   }
 
   /** Once the question has been answered. */
   playOn() {
-    const reel = this.reel;
-    if (!reel) return;
-    this.transport.load(reel.shots, reel.shots.length - 1);
-    this.transport.go(reel.rest);
-    this.transport.play();
+    this.whenOpen((reel) => {
+      this.transport.load(reel.shots, reel.shots.length - 1);
+      this.transport.go(reel.rest);
+      this.transport.play();
+    });
   }
 
   redraw() {

@@ -6,6 +6,13 @@ const LONGEST_ANIMATION = 0.45;
 const SHARE_ANIMATED = 0.85;
 const LONGEST_LAG = 0.1;
 
+/** The controls stick to the foot of the screen, where they can cover the picture. */
+function bringPictureIntoView() {
+  const { top, bottom } = byId("frame").getBoundingClientRect();
+  const covered = bottom + byId("transport").offsetHeight - innerHeight;
+  scrollBy(0, Math.min(Math.max(covered, 0), top));
+}
+
 export class Transport {
   /** @type {Shot[]} */
   #shots = [];
@@ -52,6 +59,7 @@ export class Transport {
 
   /** @param {number} direction */
   step(direction) {
+    bringPictureIntoView();
     if (direction > 0) this.#glide(this.#nextStop());
     else this.go(this.#stops.findLast((stop) => stop < this.at) ?? 0);
   }
@@ -61,6 +69,7 @@ export class Transport {
    * @param {number} direction
    */
   phase(direction) {
+    bringPictureIntoView();
     /** @param {number} at */
     const repeats = (at) => at > 0 && at < this.last && !this.#shots[at].isPhase && this.#shots[at - 1].isPhase;
     const next = this.at + direction;
@@ -70,6 +79,7 @@ export class Transport {
   }
 
   toggle() {
+    bringPictureIntoView();
     if (this.isPlaying) this.go(this.at);
     else this.play();
   }

@@ -13,7 +13,7 @@ async function printedStill(run) {
   const still = await unpack(`still-${run}`);
   const caption = make("figcaption", {}, make("b", {}, `${still.heading}. `));
   caption.append(make("span", { innerHTML: still.story.join(" ") }));
-  return make("figure", {}, svgImage(still.svg, still.description), caption);
+  return make("figure", { className: "still" }, svgImage(still.svg, still.description), caption);
 }
 
 /** @param {Question} question */

@@ -48,6 +48,11 @@ spy("stroke", (pen) => drawn.push([["stroke", pen.strokeStyle], [pen.lineWidth, 
 spy("fillRect", (pen, x, y, w, h) => drawn.push([["box", pen.fillStyle], [10 * pen.globalAlpha, x, y, x + w, y + h]]));
 spy("fillText", (pen, text, x, y) => drawn.push([["text", pen.fillStyle, pen.font.split("px")[0], text], [x, y]]));
 """
+HOLD_UNPACKING = """() => {
+  const held = new Promise((resolve) => { window.release = resolve; });
+  const json = Response.prototype.json;
+  Response.prototype.json = function () { return held.then(() => json.call(this)); };
+}"""
 NO_STORAGE = "Object.defineProperty(window, 'localStorage', { get() { throw new Error('denied'); } })"
 
 
@@ -369,3 +374,63 @@ def test_a_number_that_the_player_accepts_is_the_same_in_python(chromium):
     with pytest.raises(InputError):
         read_number("1.000")
     assert "thousands" in called(chromium, "numbers.js", "readNumber", [["1.000"]])[0]["trouble"]
+
+
+def test_a_question_that_was_reached_opens_at_its_moment_even_after_a_reload(open_handout, homework_file):
+    handout = open_handout(homework_file)
+    handout.give_name("1")
+    handout.answer(3, "0.4")
+    handout.press("PageDown")
+    assert handout.text("#page-title") == "The cost"
+    handout.turn_to(3)
+    assert handout.text("#moment") == "Step 3." and not handout.shows("#to-question")
+    handout.press("Home")
+    assert handout.shows("#question") and handout.shows("#to-question")
+    handout.page.reload()
+    handout.page.wait_for_selector("#moment:text-is('Step 3.')")
+    assert handout.text("#page-title") == "Where is it?"
+
+
+def test_names_with_work_are_offered(open_handout, homework_file):
+    handout = open_handout(homework_file)
+    handout.give_name("Zoe")
+    handout.answer(4, 1)
+    handout.give_name("Zoe Smith")
+    handout.click("Change name")
+    assert handout.page.locator("#names button").count() == 1
+    handout.click("Zoe (1 of 3 answered)")
+    assert handout.text("#who") == "Zoe" and "1 of 3" in handout.text("#progress")
+
+
+def test_keys_are_not_lost_while_a_page_unpacks(open_handout, homework_file):
+    handout = open_handout(homework_file)
+    handout.give_name("1")
+    handout.page.evaluate(HOLD_UNPACKING)
+    handout.press("PageDown", "PageDown")
+    handout.click("Go to the question")
+    handout.page.keyboard.type("0.4")
+    handout.page.focus("#page-title")
+    handout.press("ArrowLeft")
+    handout.page.evaluate("release()")
+    handout.page.wait_for_selector("#moment:text-is('Step 2.')")
+    assert handout.page.input_value("#number") == "0.4" and "1 of 3" in handout.text("#progress")
+
+
+def test_on_a_phone_the_picture_the_question_and_hand_in_come_into_view(open_handout, homework_file):
+    handout = open_handout(homework_file, PHONE)
+    page = handout.page
+    handout.give_name("1")
+    handout.turn_to(3)
+
+    def is_clear():
+        picture = page.locator("#frame").bounding_box()
+        return 0 <= picture["y"] <= page.locator("#transport").bounding_box()["y"] - picture["height"] + 1
+
+    assert not is_clear() and not handout.shows("#finish")
+    handout.click("Play")
+    assert is_clear()
+    handout.click("Answer the question")
+    assert 0 < page.locator("#number").bounding_box()["y"] < page.viewport_size["height"] - 30
+    handout.turn_to(4)
+    handout.click("Hand in your answers")
+    assert handout.shows("#warning")
