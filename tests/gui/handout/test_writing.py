@@ -247,3 +247,12 @@ def test_an_unknown_name_is_answered_with_the_lessons_too(tmp_path, capsys):
     assert main(["handout", "03", "-o", str(tmp_path / "a.html")]) == 2
     said = capsys.readouterr().err
     assert "03-multilevel-jumps" in said and "hdpa-8" in said
+
+
+def test_no_ring_is_clipped_at_the_top(tmp_path):
+    blocks = unpacked(written(short("hdpa-8", 1), tmp_path))
+    for album in (blocks["wide-0"]["album"], blocks["phone-0"]["album"]):
+        for number, *places in album["marks"]:
+            pen = album["pens"][number]
+            if pen["kind"] == "discs":
+                assert min(places[1::2]) / album["grain"] >= pen["radius"] + pen["width"] / 2
