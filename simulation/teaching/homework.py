@@ -13,7 +13,7 @@ from simulation.core.notation import one_line
 from simulation.core.parameters import Parameter, count
 from simulation.core.work import Work
 from simulation.environments.environment import Environment
-from simulation.files.disk import read_text
+from simulation.files.disk import decoded, read_bytes
 from simulation.problems import Actions
 from simulation.scenario import Scenario, refuse_newer
 from simulation.teaching.course import Course, work_out
@@ -164,14 +164,16 @@ class AnswerFile(NamedTuple):
     def read(cls, path: Path) -> "AnswerFile":
         if not path.is_file() or path.stat().st_size > LARGEST_ANSWER_FILE:
             raise NoAnswerFileError
-        text = read_text(path)
+        data = read_bytes(path)
+        is_named_so = path.suffix.lower() == ".json" and not path.name.startswith(".")
+        if not is_named_so and b'"treewalk"' not in data.replace(b"\0", b""):  # an editor may have saved it as UTF-16
+            raise NoAnswerFileError
+        text = decoded(data)
         try:
             found = json.loads(text)
             json.dumps(found, ensure_ascii=False).encode()  # half a surrogate pair could be written to no sheet
         except (ValueError, RecursionError) as error:
-            if '"treewalk"' in text or (path.suffix.lower() == ".json" and not path.name.startswith(".")):
-                raise InputError("It is cut off, or was edited.") from error
-            raise NoAnswerFileError from error
+            raise InputError("It is cut off, or was edited.") from error
         if not isinstance(found, dict) or found.get("treewalk") != "answers":
             raise NoAnswerFileError
         refuse_newer(found.get("format"), FORMAT)
