@@ -26,6 +26,14 @@ class Batch(NamedTuple):
     seconds: float
 
 
+def least_steps(scenario: Scenario) -> int:
+    """That a run is likely to take."""
+    stop = scenario.stop
+    if stop.on_convergence and scenario.learner.emits & CONVERGED:
+        return PLAIN_STRIDE
+    return min(stop.steps or NEVER, stop.queries or NEVER)
+
+
 class Batcher:
     """Runs seeds of one scenario in compiled calls. After a call for one seed, `run` stands where that ended."""
 
@@ -66,9 +74,7 @@ class Batcher:
         scenario = run.scenario
         plan = self._plan
         plan.first_seed = scenario.seed + first
-        may_converge = plan.stop_on & scenario.learner.emits
-        least_steps = PLAIN_STRIDE if may_converge else min(int(plan.step_limit), int(plan.query_limit))
-        loop = run.loop(run_batch, len(outcomes) * least_steps)
+        loop = run.loop(run_batch, len(outcomes) * least_steps(scenario))
         kernel = run.kernel(run_batch)
         cancel: Any = self._cancel if kernel.is_loaded else _CancelOrDeadline(self._cancel, kernel.patience)
         plan.stride = run.stride if kernel.is_loaded else min(run.stride, PLAIN_STRIDE)

@@ -12,7 +12,7 @@ import numpy as np
 
 from simulation.core.parameters import count
 from simulation.experiments import cluster
-from simulation.experiments.batches import Batch, compile_for
+from simulation.experiments.batches import Batch, compile_for, least_steps
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.journal import Journal, job_key
 from simulation.scenario import Scenario
@@ -23,7 +23,7 @@ LARGEST_BATCH = 2**18
 
 
 FEW_RUNS = 4
-"""So few may be over as plain Python before they could be compiled."""
+FEW_STEPS = 10_000
 
 
 class Cancelled(Exception):
@@ -69,6 +69,12 @@ class _Queue:
         self.timed_seconds += batch.seconds
         fitting = BATCH_SECONDS * self.timed_runs / max(self.timed_seconds, 1e-6)
         self.size = int(max(1, min(fitting, 32 * self.timed_runs, LARGEST_BATCH)))
+
+
+def _may_need_no_compiler(ensembles: Sequence[Ensemble]) -> bool:
+    """Otherwise it is called first, so that its time is not taken for the runs'."""
+    steps = sum(each.runs * least_steps(each.scenario) for each in ensembles)
+    return sum(each.runs for each in ensembles) <= FEW_RUNS and steps <= FEW_STEPS
 
 
 class Lab:
@@ -150,7 +156,7 @@ class Lab:
     def fill(self, ensembles: Sequence[Ensemble], check: Callable[[Progress], None] | None = None) -> list[Ensemble]:
         """Do the runs that these ensembles lack. `check` may stop that by raising an error."""
         with self:
-            if not self._cluster and sum(each.runs for each in ensembles) > FEW_RUNS:
+            if not self._cluster and not _may_need_no_compiler(ensembles):
                 for scenario in {each.scenario.pairing: each.scenario for each in ensembles}.values():
                     compile_for(scenario)
             queues = [_Queue(ensemble, self._journal) for ensemble in ensembles]
