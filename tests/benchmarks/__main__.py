@@ -6,6 +6,7 @@ import sys
 
 from tests.benchmarks import (
     agent,
+    cold_cache,
     comparing,
     crowd,
     dragging,
@@ -32,6 +33,7 @@ SECTIONS = {
         agent.agent,
         *(step_search, further_automata),
         *(comparing.measures, comparing.leagues),
+        cold_cache.cold_cache,
         crowd.crowds,
         outlook.outlook,
         environments.environments,

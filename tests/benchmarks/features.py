@@ -18,7 +18,7 @@ from simulation.core.work import finish
 from simulation.debugger.recording import Recording
 from simulation.documents import load_document
 from simulation.scenario import Stop
-from tests.benchmarks.timing import best_of, endless_actions, row, seconds, shown, switching_line
+from tests.benchmarks.timing import best_of, endless_actions, row, shown, switching_line
 from tests.benchmarks.window import until, window_on
 from tests.helpers import PROJECT, on_line, treewalk
 
@@ -32,9 +32,9 @@ main.main([])
 
 
 def start():
-    def python(script, **environment):
+    def python(script):
         with tempfile.TemporaryDirectory() as folder:
-            added = {"XDG_CONFIG_HOME": folder, **dict.fromkeys(environment, folder)}
+            added = {"XDG_CONFIG_HOME": folder}
             subprocess.run(
                 [sys.executable, "-c", script],
                 cwd=PROJECT,
@@ -43,18 +43,14 @@ def start():
                 stderr=subprocess.DEVNULL,
             )
 
-    drawn = UNTIL.format(module="gui.stage.view", kind="StageView", method="paintEvent")
-    ready = UNTIL.format(module="gui.thread.worker", kind="Worker", method="_tick")
+    drawn = UNTIL.format(module="gui.stage.view", kind="StageView", method="_marks")
     libraries = "import PySide6.QtWidgets, pyqtgraph, numba, os; os._exit(0)"
-    imports, *warm = best_of(5, lambda: python(libraries), lambda: python(drawn), lambda: python(ready))
+    imports, warm = best_of(5, lambda: python(libraries), lambda: python(drawn))
     row(
         "Warm start to the first frame, against importing the three libraries",
-        f"{warm[0] / imports:.2f}x ({shown(warm[0])})",
+        f"{warm / imports:.2f}x ({shown(warm)})",
         "2x",
     )
-    row("Warm start until it can step, against the same", f"{warm[1] / imports:.2f}x ({shown(warm[1])})", "")
-    cold = [seconds(lambda script=script: python(script, NUMBA_CACHE_DIR=True)) for script in (drawn, ready)]
-    row("Cold start to the first frame; until it can step", "; ".join(map(shown, cold)), "")
 
 
 class Interfaces:

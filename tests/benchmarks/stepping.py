@@ -1,7 +1,12 @@
 """The stepping loop, and the debugger's history."""
 
+import json
+import tempfile
+import time
 from dataclasses import replace
 from functools import partial
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +19,7 @@ from simulation.debugger.why import Reading, go_to_cause
 from simulation.scenario import Stop
 from tests.benchmarks.baseline import plain_pursuit
 from tests.benchmarks.timing import best_of, endless_actions, row, seconds, shown
+from tests.helpers import treewalk
 
 STEPS = 3_000_000
 
@@ -34,7 +40,28 @@ def stepping():
             row(f"{name.upper()}, {actions} actions, against a plain transcription", measured, "2x")
 
 
+def through_the_command(name, actions):
+    """Steps a second on one core: by the command's own clock, by the wall's, and of the plain transcription."""
+    scenario = replace(endless_actions(actions, name), stop=Stop(10**6, None, True))
+    rewards = scenario.problem.rewards[0]
+    tries = []
+    with tempfile.TemporaryDirectory() as folder:
+        scenario.save(path := Path(folder, "case.toml"))
+        for _ in range(3):
+            began = time.perf_counter()
+            summary = json.loads(treewalk("run", path, "--runs", "100", "--workers", "1", "--json").stdout)
+            whole = time.perf_counter() - began
+            plain = seconds(lambda: plain_pursuit(rewards, 1e-10, name == "hdpa", 0.992, 10**7))
+            tries.append((10**8 / summary["seconds"], 10**8 / whole, 10**7 / plain))
+    return np.max(tries, axis=0)
+
+
 def ensembles():
+    for name, actions in product(("hdpa", "hcpa"), (64, 512)):
+        ours, whole, plain = through_the_command(name, actions)
+        measured = f"{ours / plain:.2f}x ({ours / 1e6:.1f} M steps/s); {whole / plain:.2f}x"
+        row(f"`treewalk run` of {name.upper()}, {actions} actions, against the same; with its start", measured, "2.5x")
+
     def on(workers, scenario, runs):
         with Lab(workers) as lab:
             lab.ensemble(scenario, runs)
