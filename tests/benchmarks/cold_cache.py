@@ -50,7 +50,7 @@ def cold_cache():
     for what, name in (("median", ranked[len(ranked) // 2]), ("worst", ranked[-1])):
         cold, warm = found[name]
         row(
-            f"First step in the window, {what} of {len(found)} (`{name}`)",
+            f"First step, {what} of {len(found)} (`{name}`)",
             f"{cold / warm:.2f}x ({shown(cold)})",
             "1.2x",
         )

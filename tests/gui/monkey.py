@@ -2,15 +2,17 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QPushButton
 
 from gui.controls.speed import STOPS
 from gui.export.job import FORMATS
+from gui.export.share_dialog import ShareDialog
 from gui.panels.catalogue import Kind, entries_of
 from resources import bundled
 from tests.helpers import FIXTURES
@@ -42,6 +44,7 @@ OPEN_DIALOGS = {
     "mark",
     "share",
 }
+EVERY_KIND = FIXTURES / "format-2" / "lesson.toml"
 GAME_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Return, Qt.Key.Key_Space, Qt.Key.Key_3, Qt.Key.Key_9)
 TYPED = ("0.7", "0.01", "1", "0", "3", "6", "9", "0.2 0.8", "", "nan", "-1", "40", "<b>", "1e-5")
 
@@ -59,6 +62,9 @@ class Monkey:
             self.experiment: 0.3,
             self.export: 0.2,
             self.write_a_lesson: 1.5,
+            self.read_a_lesson: 2,
+            self.share: 0.1,
+            self.mark: 0.03,
             self.import_table: 0.2,
             self.browse: 0.4,
             self.play_a_game: 0.1,
@@ -171,6 +177,50 @@ class Monkey:
                 lambda: editor.save_to(Path(self.window.settings.fileName()).with_name("lesson.toml")),
             ]
         )()
+
+    def read_a_lesson(self):
+        if not self.window.lesson_mode.lesson:
+            if self.random.random() < 0.1:
+                self.window.file_menu.open(self.random.choice([EVERY_KIND, *bundled("lessons")]))
+            return
+        panel = self.window.lesson_mode.panel
+        moves = [button.click for button in panel.findChildren(QPushButton) if button.isVisible()]
+        moves += [partial(row.slider.setValue, self.random.randrange(100)) for row in panel.sliders.rows]
+        moves.append(lambda: self.window.transport.seek(self.ui.frame.goal or 0) if self.ui.frame else None)
+        self.random.choice(moves)()
+
+    def share(self):
+        """Most hand-outs take seconds, and are cancelled."""
+
+        def fill_in(dialog):
+            dialog.what.setCurrentIndex(self.random.randrange(dialog.what.count()))
+            dialog.form.fields["variants"].setText(self.random.choice(TYPED))
+            dialog.accept()
+
+        path = Path(self.window.settings.fileName()).with_suffix(".html")
+        with (
+            patch.object(ShareDialog, "exec", fill_in),
+            patch("gui.controls.sharing.ask_where_to_save", return_value=path),
+            patch("gui.controls.lesson_editor.ask_where_to_save", return_value=None),
+        ):
+            self.window.commands["share"].trigger()
+        for _ in range(self.random.randrange(10)):
+            self.command()
+            self.ui.qtbot.wait(20)
+        self.window.sharing.work.cancel()
+
+    def mark(self):
+        marker = self.window.homework_marker
+        path = Path(self.window.settings.fileName()).with_name("marks.csv")
+        with (
+            patch.object(QFileDialog, "getOpenFileName", return_value=(str(EVERY_KIND), "")),
+            patch("gui.controls.homework_marker.ask_where_to_save", return_value=path),
+        ):
+            marker.report = None
+            marker.mark(FIXTURES / "answers-1")
+            self.ui.qtbot.waitUntil(lambda: not marker.work.is_busy, timeout=60_000)
+        if marker.report:
+            marker.report.close()
 
     def experiment(self):
         if page := self.window.page_switch.page:
