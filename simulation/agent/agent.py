@@ -3,6 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from simulation.agent.saved import SavedAgent, write_agent
 from simulation.agent.settings import Settings
 from simulation.core import display
 from simulation.core.errors import InputError
+from simulation.core.parameters import Values
 from simulation.files.disk import stamp_of
 from simulation.learners import LEARNERS
 from simulation.version import __version__
@@ -51,6 +53,7 @@ class Agent:
         self._asked = 0
         self._entries: list[Entry] = []
         self._files: dict[Path, tuple[object, int]] = {}  # each one's stamp and answers, when last read or written
+        self._marks: Values = {}  # the window's bookmarks and breakpoints, which a save hands on
         self.queries = 0
 
     def __copy__(self) -> "Agent":
@@ -134,9 +137,10 @@ class Agent:
     def save(self, path: str | Path) -> None:
         """As text. If that fails, an earlier file stays as it was."""
         path = Path(path)
-        saved = self.saved()
+        saved = replace(self.saved(), marks=self._marks)
         if (known := self._files.get(path.resolve())) and known[0] != stamp_of(path):
-            saved.require_nothing_lost(path, known[1])
+            self._marks = saved.require_nothing_lost(path, known[1])
+            saved = replace(saved, marks=self._marks)
         write_agent(path, saved.as_document())
         self._note_file(path)
 
@@ -149,6 +153,7 @@ class Agent:
         path = Path(path)
         saved = SavedAgent.read(path)
         agent = cls.replayed(saved, _actions_for(saved, actions))
+        agent._marks = saved.marks
         agent._note_file(path)
         return agent
 

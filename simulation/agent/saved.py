@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,7 @@ _REQUIRED = (
     *(count(name, "", 0, "", low=0) for name in ("lines", "steps")),
     *(Parameter(name, "", "", "", str) for name in _TEXTS),
 )
+_MARKS = ("bookmarks", "breakpoints")
 _DAMAGED = "since it was saved: the file was edited or damaged."
 
 
@@ -46,6 +47,8 @@ class SavedAgent:
     steps: int
     fingerprint: str
     version: str = __version__
+    marks: Values = field(default_factory=dict)
+    """What the user added in the window, as the table [recording] has it."""
 
     @classmethod
     def read(cls, path: Path) -> "SavedAgent":
@@ -73,7 +76,7 @@ class SavedAgent:
             raise InputError(f"{news} {_DAMAGED}", "history")
         if _checksum(table["history"]) != values["history_checksum"]:
             raise InputError(f"A line of the agent's history has changed {_DAMAGED}", "history")
-        return cls(settings, entries, values["steps"], values["fingerprint"], values["version"])
+        return cls(settings, entries, values["steps"], values["fingerprint"], values["version"], _marks_in(document))
 
     @property
     def names(self) -> Any:
@@ -102,22 +105,36 @@ class SavedAgent:
             "history_checksum": _checksum(history),
             "fingerprint": self.fingerprint,
         }
-        return {"agent": {"format": FORMAT, "version": self.version, **self.settings, **checks, "history": history}}
+        table = {"format": FORMAT, "version": self.version, **self.settings, **checks, "history": history}
+        return {"agent": table, "recording": self.marks} if self.marks else {"agent": table}
 
-    def require_nothing_lost(self, path: Path, known: int) -> None:
-        """Before saving over its own file, to which another program may have added answers since it had `known`."""
+    def require_nothing_lost(self, path: Path, known: int) -> Values:
+        """Before saving over its own file, to which another program may have added answers since it had `known`.
+
+        Returns the marks that the file has now.
+        """
         try:
-            theirs = SavedAgent.read(path).answered
+            on_disk = SavedAgent.read(path)
         except InputError:
-            return  # there is nothing there that an agent could be made from
+            return self.marks  # there is nothing there that an agent could be made from
+        theirs = on_disk.answered
         if len(theirs) > known and theirs != self.answered[: len(theirs)]:
             raise InputError(
                 f"{path.name} has been given other answers meanwhile, which saving would lose. Save under another name."
             )
+        return on_disk.marks
 
     @cached_property
     def answered(self) -> tuple[Entry, ...]:
         return tuple(entry for entry in self.entries if entry[1] is not None)
+
+
+def _marks_in(document: Values) -> Values:
+    """Without the window's moment, so that a file with new answers opens at the last of them."""
+    table = document.get("recording")
+    if not isinstance(table, dict) or table.keys().isdisjoint(_MARKS):
+        return {}
+    return {key: table[key] for key in ("format", *_MARKS) if key in table}
 
 
 def _check_form(settings: Values) -> None:
