@@ -5,6 +5,8 @@ import random
 
 from simulation import Agent
 
+AS_IN_A_SCENARIO = {"threshold": 0.95}
+
 
 def sharp(below, above):
     return lambda gap: above if gap > 0 else below
@@ -14,11 +16,11 @@ def gradual(width):
     return lambda gap: (1 + math.tanh(gap / (2 * width))) / 2
 
 
-def search(chance_of_left, seed, most_queries=3000):
-    """With bayes-step's defaults, for a uniform target. Returns the agent and the target."""
+def search(chance_of_left, seed, most_queries=3000, settings=AS_IN_A_SCENARIO):
+    """With bayes-step, for a uniform target. Returns the agent and the target."""
     luck = random.Random(seed)
     target = luck.random()
-    agent = Agent("bayes-step")
+    agent = Agent("bayes-step", **settings)
     while not agent.converged and agent.queries < most_queries:
         agent.tell(luck.random() >= chance_of_left(agent.ask() - target))
     return agent, target

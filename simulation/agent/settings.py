@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from simulation.agent import sharp_change
 from simulation.agent.on_actions import ActionsStudy
 from simulation.agent.on_line import LineStudy
 from simulation.agent.study import Study
@@ -30,7 +31,8 @@ class Settings:
         declared = LEARNERS[learner]
         study = STUDIES[declared.problem](learner, actions, between)
         # Every value is filled in here, so that no rate is chosen to suit an environment that is never asked.
-        given = {**declared.for_fixed_problem, **parameters}
+        careful = sharp_change.DEFAULTS if declared.learns_both_rates else {}
+        given = {**declared.for_fixed_problem, **careful, **parameters}
         values = check_table(given, declared.parameters, learner, actions=len(study.actions))
         document = {"environment": study.placeholder, "learner": {"name": learner, **values}, "seed": seed}
         return cls(replace(Scenario.parse(document), axis=study.axis), HONEST.check(honest)), study

@@ -9,6 +9,8 @@ GRADUAL_LEAVES = 0.5
 """A response curve of this width takes about two leaves to turn."""
 CLEAR_LOG_ODDS = 1.0
 LIKELY = 0.6
+DEFAULTS = {"threshold": 0.999}
+"""At the learner's own 0.95, one search in fifty names a wrong place, and an agent has no truth to show that."""
 ADVICE = "Widen `between`, and check that True means 'the target is at or above this point'."
 
 

@@ -20,6 +20,12 @@ def test_one_default_finds_each_kind_of_change_in_few_queries(rates, most):
     assert np.mean([covers(*each) and not each[0].doubt for each in found[:30]]) >= 0.85
 
 
+def test_an_agent_by_default_goes_on_where_a_scenarios_threshold_stops_on_the_wrong_commit():
+    flaky = sharp(0, 0.3)
+    misled = [seed for seed in range(150) if not is_right(*search(flaky, seed))]
+    assert misled and all(is_right(*search(flaky, seed, settings={})) for seed in misled)
+
+
 def entropy(chance):
     return entr(chance) + entr(1 - chance)
 
