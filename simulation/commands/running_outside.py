@@ -1,11 +1,15 @@
-"""treewalk run, for one run whose answers come from outside. They cost time, so -o keeps them in a recording."""
+"""treewalk run, for one run whose answers come from outside. They cost time, so a recording keeps them."""
 
 import json
+import os
+import tempfile
 import time
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from platformdirs import user_data_path
 
 from simulation.commands.progress import remark, work_through
 from simulation.core.errors import InputError
@@ -45,7 +49,7 @@ def _recording_of(session: Session) -> Recording:
 class _Keeper:
     """Saves answers as they come, so that not even a kill loses more than a second's worth."""
 
-    def __init__(self, session: Session, output: Path | None) -> None:
+    def __init__(self, session: Session, output: Path) -> None:
         self._session = session
         self._output = output
         self._first = _recording_of(session)
@@ -61,11 +65,24 @@ class _Keeper:
     def save_answers(self) -> None:
         """In the middle of a step, where there is no fingerprint to be had."""
         session = self._session
-        if self._output and len(session.log):
+        if len(session.log):
             replace(self._first, at=session.now, phase=None, fingerprint="", answers=session.log.answers).save(
                 self._output
             )
         self._saved_at = time.monotonic()
+
+
+def _new_safety_file() -> Path:
+    """For a run without -o, which must not lose its answers to a failure either."""
+    folder = user_data_path("treewalk", appauthor=False) / "answers"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        handle, name = tempfile.mkstemp(".toml", "run-", folder)
+    except OSError as error:
+        raise InputError(f"The answers cannot be kept in {folder}: {error.strerror}. Add -o NAME.toml.") from error
+    os.close(handle)
+    remark(f"Until the run ends, its answers are kept in {name}. To keep them for good, add -o NAME.toml.")
+    return Path(name)
 
 
 def command(arguments: Namespace, recording: Recording) -> None:
@@ -76,17 +93,22 @@ def command(arguments: Namespace, recording: Recording) -> None:
     log = AnswerLog(recording.answers, outside.refuse)
     session = recording.session(log)
     remark(work_through(recording.resume(session)))
-    keeper = _Keeper(session, output)
+    kept = output or _new_safety_file()
+    keeper = _Keeper(session, kept)
     log.source = keeper.ask
     try:
         work_through(_play_to_the_end(session))
     except BaseException:
         keeper.save_answers()
-        if output and len(log):
-            remark(f"The answers so far are kept in {output}. Run that file to go on.")
+        if len(log):
+            remark(f"The answers so far are kept in {kept}. Run that file to go on.")
+        elif not output:
+            kept.unlink(missing_ok=True)
         raise
     if output:
         _recording_of(session).save(output)
+    else:
+        kept.unlink(missing_ok=True)
     _report(session, len(log) - len(recording.answers), as_json=arguments.json)
 
 
@@ -96,7 +118,6 @@ def _check(recording: Recording, arguments: Namespace, output: Path | None) -> N
         environment.require_truth("it can be run only once, and on this machine")
         raise InputError("A recording holds one run, made on this machine. Leave out --runs and --scheduler.", "runs")
     if not output:
-        remark("The answers will not be kept. To keep them, add -o NAME.toml.")
         return
     if output.suffix.lower() != ".toml":
         raise InputError("This run is written as a recording, so the name after -o must end in .toml.", "output")

@@ -246,7 +246,24 @@ def test_a_sweep_asks_for_no_more_than_its_runs(tmp_path, lab):
     assert len(asked) == 2 * 2 * 30
 
 
-def test_the_command_line_keeps_answers_through_a_failure_and_goes_on(tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def safety_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("simulation.commands.running_outside.user_data_path", lambda *_, **__: tmp_path / "data")
+    return tmp_path / "data" / "answers"
+
+
+def test_without_an_output_a_failure_loses_no_answers_and_a_success_leaves_no_file(tmp_path, capsys, safety_folder):
+    asked, trouble = bench(tmp_path)
+    case().save(tmp_path / "case.toml")
+    trouble[8] = lambda: 1 / 0
+    assert main(["run", str(tmp_path / "case.toml")]) == 2
+    (kept,) = safety_folder.iterdir()
+    assert f"so far are kept in {kept}" in capsys.readouterr().err and len(load_recording(kept).answers) == 7
+    assert main(["run", str(kept)]) == 0 and len(asked) == 31
+    assert list(safety_folder.iterdir()) == [kept]
+
+
+def test_the_command_line_keeps_answers_through_a_failure_and_goes_on(tmp_path, monkeypatch, capsys, safety_folder):
     monkeypatch.chdir(tmp_path)
     asked, trouble = bench(tmp_path)
     case().save("case.toml")
