@@ -29,6 +29,24 @@ def picture(name, scenario, step):
         window.grab().save(str(FOLDER / f"{name}.png"))
 
 
+def tutorial():
+    """In a smaller window than the others, so that its words can be read on the page."""
+    for name, scenario, step in (("lie", "hssl-small", 1), ("actions", "hdpa-8", 60), ("ensemble", "hdpa-8", 0)):
+        with window_on(load(scenario), (1200, 740)) as window:
+            window.commands["dark"].setChecked(False)
+            window.panel_layout.reset()
+            window.transport.seek(step)
+            until(lambda step=step: window.simulator.frame.now == step and window.simulator.frame.is_complete)
+            if name == "ensemble":
+                window.commands["experiments"].trigger()
+                window.page_switch.page.go.click()
+                until(lambda: not window.page_switch.page.working)
+            else:
+                until(lambda step=step: window.state.outlook and window.state.outlook.complete_to == step)
+            wait(1.5)
+            window.grab().save(str(FOLDER / f"tutorial-{name}.png"))
+
+
 def turning_point():
     with window_on(load("hdpa-too-fast"), (1366, 768)) as window:
         window.commands["dark"].setChecked(False)
@@ -85,6 +103,7 @@ if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     picture("jumps", "jumps-chase", 44)
     picture("hdpa", "hdpa-64", 100_003)
+    tutorial()
     turning_point()
     editor()
     beginning()

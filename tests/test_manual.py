@@ -5,7 +5,9 @@ import shlex
 
 import pytest
 
+from gui.manual import pages
 from main import main
+from simulation import load
 from simulation.documents import load_document
 from simulation.learners import LEARNERS
 from tests.helpers import PROJECT
@@ -41,9 +43,30 @@ def test_commands_succeed(text, tmp_path, monkeypatch, qapp):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / link).exists(), link
+def test_links_lead_to_a_file_and_a_heading_that_exist(page):
+    for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        name = pages.followed(page.relative_to(PROJECT).as_posix(), path)
+        assert (PROJECT / name).exists(), name
+        assert not heading or f'id="{heading}"' in pages.as_html(name), (name, heading)
+
+
+def test_every_picture_is_used():
+    shown = {name for page in PAGES for name in re.findall(r"pictures/([\w.-]+)\)", page.read_text("utf-8"))}
+    assert shown == {path.name for path in (PROJECT / "docs" / "pictures").iterdir()}
+
+
+@pytest.mark.parametrize("text", blocks("csv"))
+def test_the_table_of_past_results_is_read_as_rates(text, tmp_path):
+    (tmp_path / "results.csv").write_text(text, "utf-8")
+    assert load(tmp_path / "results.csv").problem.truth()[0, :3].tolist() == [0.2, 0.3, 0.05]
+
+
+def test_each_advised_learner_is_the_one_in_its_story():
+    page = (PROJECT / "docs" / "your-own-problem.md").read_text("utf-8")
+    advice = re.findall(r"\| `([\w-]+)`.* \| `([\w-]+)` \|", page)
+    assert len(advice) == 3
+    for learner, story in advice:
+        assert learner in [entrant.learner.name for entrant in load(story).entrants]
 
 
 def test_every_learner_is_traced_from_publication_to_test():
@@ -63,7 +86,7 @@ def test_ci_runs_the_readmes_test_command():
 
 def test_the_league_is_what_its_command_gives(tmp_path, monkeypatch):
     """For the first three learners. Each is tuned and measured by itself."""
-    page = (PROJECT / "docs" / "experiments.md").read_text("utf-8")
+    page = (PROJECT / "docs" / "comparing.md").read_text("utf-8")
     command = re.search(r"```text\ntreewalk (.*?--rival cpa)", page, re.DOTALL)[1]
     monkeypatch.chdir(tmp_path)
     assert main(command.split()) == 0

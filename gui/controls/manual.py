@@ -13,7 +13,7 @@ from simulation import InputError
 if TYPE_CHECKING:
     from gui.manual.window import ManualWindow
 
-FIRST_PAGE = "window.md"
+FIRST_PAGE = "tutorial.md"
 
 
 class Manual(QObject):

@@ -1,4 +1,4 @@
-"""Each claim of docs/why-it-lost.md, by the number of its step there."""
+"""Each claim of the example in docs/debugging.md, by the number of its step there."""
 
 import math
 

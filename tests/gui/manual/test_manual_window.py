@@ -43,7 +43,8 @@ def test_f1_shows_pictures_and_tables_and_follows_links_and_goes_back(ui):
     ui.press("F1")
     manual = ui.window.manual.window
     view = manual.view
-    assert manual.isVisible() and view.page == "docs/window.md"
+    assert manual.isVisible() and view.page == "docs/tutorial.md"
+    manual.go_to("docs/window.md")
     picture = view.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("pictures/jumps.png"))
     assert 200 < picture.width() < view.width() and view.horizontalScrollBar().maximum() == 0
     assert any(isinstance(frame, QTextTable) for frame in view.document().rootFrame().childFrames())
