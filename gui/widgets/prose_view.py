@@ -46,7 +46,7 @@ class ProseView(QTextBrowser):
             f"p, ul, ol {{ margin-top: 0; margin-bottom: {gap}px; }} li {{ margin-bottom: {gap // 3}px; }}"
             "h1, h2, h3, h4 { font-size: medium; } img { max-width: 100%; } pre { white-space: pre-wrap; }"
             f"td, th {{ padding: 2px {gap}px 2px 0; }}"
-            ".term { text-decoration: underline; text-underline-style: dotted; }"
+            ".term { text-underline-style: dotted; }"
         )
         self.setHtml(f"<body>{self.prose.html}</body>")
         self.setVisible(bool(self.prose))
