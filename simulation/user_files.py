@@ -17,6 +17,7 @@ from simulation.core.errors import InputError, RuleError
 from simulation.core.plugin import Helper, Plugin, blaming
 from simulation.environments import MODELS
 from simulation.environments.declaration import Model, no_law
+from simulation.files.disk import unreadable
 from simulation.learners import LEARNERS
 from simulation.learners.declaration import Learner
 
@@ -52,8 +53,10 @@ def read_plugin(path: Path) -> Plugin:
     try:
         with tokenize.open(path) as file:
             source = file.read()
-    except (OSError, SyntaxError, UnicodeError) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+    except OSError as error:
+        raise unreadable(path, error) from error
+    except (SyntaxError, UnicodeError) as error:
+        raise InputError(f"Cannot read {path}: {error}.") from error
     return Plugin(str(path.resolve()), source, hashlib.sha256(source.encode()).hexdigest()[:16])
 
 

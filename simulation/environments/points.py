@@ -67,7 +67,7 @@ class PointsParameter(Parameter):
     def resolved(self, value: object, folder: Path) -> object:
         if isinstance(value, str) and Path(value.strip()).suffix.lower() in TABLE_SUFFIXES:
             try:
-                return read_curve_file(folder / value.strip())
+                return read_curve_file(folder / value.lstrip(" ").rstrip())
             except InputError as error:
                 raise InputError(str(error), self.name) from error
         return value

@@ -7,12 +7,14 @@ import shutil
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 
 import tomli_w
 
 from simulation.core.errors import InputError
 from simulation.core.parameters import Values
+from simulation.files import backslashes, held
 
 MAX_BYTES = 128 * 2**20
 
@@ -25,7 +27,17 @@ def read_bytes(path: Path) -> bytes:
             raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    if held.is_held(path, held.READ):
+        return InputError(f"Cannot read {path}: {held.HELD}. Close it there, and try again.")
+    if os.path.isdir(path):  # noqa: PTH112  # Path's own can raise
+        return InputError(f"Cannot read {path}: it is a folder.")
+    if not os.path.lexists(path) and (cause := backslashes.explain_name(str(path))):
+        return InputError(f"Cannot read {backslashes.as_typed(str(path))}: {cause}")
+    return InputError(f"Cannot read {path}: {error.strerror or error}.")
 
 
 def stamp_of(path: Path) -> tuple[int, ...] | None:
@@ -51,10 +63,11 @@ def decoded(data: bytes) -> str:
 
 
 def read_toml(path: Path) -> Values:
+    text = io.StringIO(read_text(path), newline=None).read()
     try:
-        return tomllib.loads(io.StringIO(read_text(path), newline=None).read())
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path.name} is not valid TOML: {error}.") from error
+        raise InputError(f"{path.name} is not valid TOML: {backslashes.explain_syntax(error, text)}") from error
 
 
 @contextmanager
@@ -79,7 +92,8 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
 def require_writable(path: Path) -> None:
     """For before a long job, so that it is not done in vain."""
     with _scratch_beside(path):
-        pass
+        if held.stays_held(path, held.REPLACE):
+            raise InputError(f"Cannot write {path}: {held.HELD}. Close it there, or choose another name.")
 
 
 @contextmanager
@@ -91,7 +105,24 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         if path.exists():
             shutil.copymode(path, scratch)
-        scratch.replace(path.resolve())
+        _put_in_place(scratch, path.resolve())
+
+
+def _put_in_place(scratch: Path, target: Path) -> None:
+    """What took hours to work out is not thrown away because its file was opened in the meantime."""
+    try:
+        scratch.replace(target)
+    except PermissionError as error:
+        if not (held.stays_held(scratch, held.REPLACE) or held.stays_held(target, held.REPLACE)):
+            scratch.replace(target)
+            return
+        endings = chain(["new"], (f"new-{number}" for number in count(2)))
+        spares = (target.with_stem(f"{target.stem}-{ending}") for ending in endings)
+        spare = next(each for each in spares if not os.path.lexists(each))
+        shutil.copyfile(scratch, spare)
+        raise held.KeptBesideError(
+            f"Cannot write {target}: {held.HELD}. It is unchanged, and the new version is beside it, as {spare.name}."
+        ) from error
 
 
 def write_toml(path: Path, document: Values) -> None:

@@ -18,6 +18,7 @@ from simulation.core.errors import InputError
 from simulation.core.parameters import Values
 from simulation.files.csv_out import as_json_cell, fits_a_cell
 from simulation.files.disk import read_toml, write_toml
+from simulation.files.held import KeptBesideError
 
 FILE_KEY = "scenario_file"
 
@@ -78,6 +79,8 @@ def provenance_of(export: Path) -> Iterator[Provenance]:
     provenance = Provenance(export)
     try:
         yield provenance
+    except KeptBesideError:
+        raise
     except BaseException:
         for path in provenance.created:
             with suppress(OSError):

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from collections.abc import Iterable
 from functools import cache
 from html import escape
@@ -11,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 from simulation.core.errors import InputError
 from simulation.core.notation import one_line
+from simulation.files.backslashes import as_typed, explain_name
 from simulation.files.disk import read_bytes
 from simulation.teaching.glossary import terms_in
 
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 LARGEST_PICTURE = 10 * 2**20
 LINK_SCHEMES = ("http", "https", "mailto")
+_BROKEN_PICTURE = re.compile(r"!\[[^\[\]]*\]\(([^\s()\x08]+[\t\n\r\f\x08][^ ()\"']*\.\w{3,4})\)")
+"""Its path had a backslash, which TOML took for an escape. Markdown would show it as text."""
 
 
 class Prose(NamedTuple):
@@ -38,6 +42,8 @@ class Prose(NamedTuple):
     @classmethod
     def of_markdown(cls, text: str, folder: Path) -> "Prose":
         """Pictures are relative to `folder`."""
+        if broken := _BROKEN_PICTURE.search(text):
+            raise InputError(f"Cannot read the picture {as_typed(broken[1])}: {explain_name(broken[1])}", "text")
         parser = _parser()
         blocks = parser.parse(text)
         for token in (token for block in blocks for token in block.children or ()):

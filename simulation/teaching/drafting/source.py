@@ -10,6 +10,7 @@ import tomli_w
 
 from simulation.core.errors import InputError
 from simulation.core.parameters import Values
+from simulation.files.backslashes import explain_syntax
 
 Keys = tuple[str, ...]
 _PAGE_HEADING = re.compile(r"""^[ \t]*\[\[[ \t]*(["']?)pages\1[ \t]*\]\]""", re.MULTILINE)
@@ -27,7 +28,7 @@ class Source(NamedTuple):
         try:
             tables = tomllib.loads(text).get("pages")
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"It is not valid TOML: {error}.") from error
+            raise InputError(f"It is not valid TOML: {explain_syntax(error, text)}") from error
         if not (isinstance(tables, list) and tables and all(isinstance(each, dict) for each in tables)):
             raise InputError("A lesson needs at least one page, written [[pages]].", "pages")
         header, *pages = _cut(text if text.endswith("\n") else text + "\n", _PAGE_HEADING)
