@@ -130,8 +130,9 @@ def main(words: Sequence[str] | None = None) -> int:
         words.insert(0, "window")
     arguments = parser.parse_args(words)
     gc.set_threshold(100_000)  # at its usual pace the collector takes a sixth of the start-up, and finds nothing
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise refuse Greek letters
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise refuse Greek letters
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         return _dispatch(arguments)
     except KeyboardInterrupt:
@@ -140,6 +141,13 @@ def main(words: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again on its way out
         return 0
+
+
+def window() -> int:
+    """For a shortcut, which has no console."""
+    from gui.app.no_console import with_errors_in_a_dialog
+
+    return with_errors_in_a_dialog(lambda: main(["window", *sys.argv[1:]]))
 
 
 def _dispatch(arguments: argparse.Namespace) -> int:

@@ -58,4 +58,4 @@ def eventful(name, seed=1, **values):
 def treewalk(*words, **options):
     """In a process of its own."""
     command = [sys.executable, str(PROJECT / "main.py"), *map(str, words)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False, **options)
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False, **options)

@@ -12,6 +12,8 @@ from simulation.learners.declaration import Learner
 from simulation.user_files import read_plugin, register
 
 PROJECT = Path(__file__).parents[2]
+NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+"""Windows would open one for the child of a program that has none."""
 PLAIN_SECONDS = 5
 """For stepping it as plain Python."""
 
@@ -23,7 +25,12 @@ def load_plugin(path: str | Path) -> Learner | Model:
     """
     plugin = read_plugin(Path(path))
     done = subprocess.run(
-        trial_command(plugin), cwd=PROJECT, capture_output=True, check=False, stdin=subprocess.DEVNULL
+        trial_command(plugin),
+        cwd=PROJECT,
+        capture_output=True,
+        check=False,
+        stdin=subprocess.DEVNULL,
+        creationflags=NO_CONSOLE,
     )
     if done.returncode:
         raise trial_failure(plugin, done.stderr)
