@@ -28,6 +28,10 @@ FRAMES_A_SECOND = 25
 LONGEST_SECONDS = 600
 MOST_GIF_PIXELS = 600_000_000
 """A GIF is put together in memory."""
+# FFmpeg's numbers for a film's colours. Without these tags each player guesses, and the colours shift.
+BT709 = 1
+SRGB_CURVE = 13
+LIMITED_RANGE = 1
 Pictures = Iterator[tuple[float, np.ndarray | None]]
 """The share that is done, with a picture; or without, while the run is on its way to the next one."""
 
@@ -129,12 +133,19 @@ def _mp4(pictures: Pictures, figure: Figure, path: Path, source: str) -> Work[No
         container.metadata["comment"] = source
         stream = container.add_stream("h264", FRAMES_A_SECOND)
         width, height = figure.size.width() // 2 * 2, figure.size.height() // 2 * 2  # H.264 wants even sizes
-        stream.width = width
-        stream.height = height
-        stream.pix_fmt = "yuv420p"
+        codec = stream.codec_context
+        codec.width = width
+        codec.height = height
+        codec.pix_fmt = "yuv420p"
+        codec.colorspace = BT709
+        codec.color_primaries = BT709
+        codec.color_trc = SRGB_CURVE
+        codec.color_range = LIMITED_RANGE
         for done, picture in pictures:
             if picture is not None:
-                container.mux(stream.encode(av.VideoFrame.from_ndarray(picture[:height, :width], "rgb24")))
+                rgb = av.VideoFrame.from_ndarray(picture[:height, :width], "rgb24")
+                yuv = rgb.reformat(format=codec.pix_fmt, dst_colorspace="itu709", dst_color_range=LIMITED_RANGE)
+                container.mux(stream.encode(yuv))
             yield done
         container.mux(stream.encode())
 

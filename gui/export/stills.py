@@ -1,5 +1,6 @@
 """One frame as a file. Each leads to the recording that it was made from."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gui.export.figure import Figure
-from gui.stage.svg_painter import as_svg_group
+from gui.stage.svg_painter import as_svg_group, font_list
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 from simulation.files.csv_out import shortened
@@ -16,6 +17,8 @@ from simulation.files.disk import replacing
 from simulation.files.provenance import provenance_of
 
 DOTS_PER_INCH = 96
+_QTS_FONT = re.compile(r'font-family="[^"]*"')
+"""Qt writes a name that only Qt knows, such as Sans Serif, and a browser then falls back on a serif font."""
 
 
 def to_image(figure: Figure, frame: Frame, progress: float = 1.0, density: int = 1) -> QImage:
@@ -53,8 +56,10 @@ def _svg(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:
     svg.setDescription(source)
     with QPainter(svg) as painter:
         figure.paint_plots(painter, frame)
-    start, end, _ = bytes(plots.data().data()).rpartition(b"</svg>")
-    out.write(start + as_svg_group(figure.marks(frame), QFontInfo(figure.look.font()).family()).encode() + end)
+    family = QFontInfo(figure.look.font()).family()
+    start, end, _ = bytes(plots.data().data()).decode().rpartition("</svg>")
+    start = _QTS_FONT.sub(f'font-family="{font_list(family)}"', start)
+    out.write((start + as_svg_group(figure.marks(frame), family) + end).encode())
 
 
 def _pdf(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:

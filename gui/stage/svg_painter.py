@@ -1,5 +1,6 @@
 """Writes marks as SVG, in the picture's own coordinates."""
 
+import re
 from collections.abc import Iterable
 from itertools import zip_longest
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -20,9 +21,15 @@ def _add(parent: Element, tag: str, **attributes: str | float | None) -> Element
     return SubElement(parent, tag, written)
 
 
+def font_list(family: str) -> str:
+    """For a reader who lacks the font. Apple's own have names that start with a dot, and no page may ask for those."""
+    name = re.sub(r"[^\w -]", "", family)
+    return "system-ui, sans-serif" if family.startswith(".") else f"'{name}', sans-serif"
+
+
 def as_svg_group(marks: Iterable[Mark], font_family: str) -> str:
     """Each mark is an element or a group, whose class is the mark's meaning."""
-    root = Element("g", {"id": "stage", "font-family": f"{font_family}, sans-serif", "text-anchor": "middle"})
+    root = Element("g", {"id": "stage", "font-family": font_list(font_family), "text-anchor": "middle"})
     for mark in marks:
         _element(root, mark).set("class", mark.meaning.value)
     indent(root, "")

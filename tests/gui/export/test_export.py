@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import tomllib
 from dataclasses import replace
 from unittest.mock import Mock
@@ -12,11 +13,14 @@ import numpy as np
 import pypdf
 import pytest
 from PIL import Image
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from gui.export import films
 from gui.export.dialog import ExportDialog
 from gui.export.figure import Figure
+from gui.stage.svg_painter import font_list
 from gui.theme.palette import LIGHT
 from main import main
 from simulation import Run, load
@@ -44,6 +48,28 @@ def named_case(tmp_path):
         tmp_path / "named.toml"
     )
     return tmp_path / "named.toml"
+
+
+def test_all_text_in_an_svg_can_fall_back_on_a_generic_font(render):
+    drawing = ElementTree.parse(render("a.svg"))
+    families = [each.get("font-family") for each in drawing.iter() if each.get("font-family")]
+    assert len(families) > 2 and all(re.fullmatch(r"('[\w -]+'|system-ui), sans-serif", each) for each in families)
+    assert font_list(".AppleSystemUIFont") == "system-ui, sans-serif"
+    assert font_list('Sans 3 "B"') == "'Sans 3 B', sans-serif"
+
+
+@pytest.mark.filterwarnings("error::DeprecationWarning")
+def test_an_mp4_says_what_its_colours_are_and_keeps_them(tmp_path):
+    inks = np.array([[255, 255, 255], [0, 114, 178], [224, 134, 0], [0, 158, 115]], np.uint8)
+    picture = np.repeat(np.repeat(inks[None], 32, axis=0), 32, axis=1)
+    finish(films.WRITERS[".mp4"](iter([(0.0, picture)]), Mock(size=QSize(128, 32)), tmp_path / "a.mp4", ""))
+    with av.open(str(tmp_path / "a.mp4")) as video:
+        frame = next(video.decode(video=0))
+        codec = video.streams.video[0].codec_context
+        assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 13, 1)
+    luma = frame.to_ndarray()[16, 16::32]
+    assert luma == pytest.approx(16 + 219 / 255 * inks @ [0.2126, 0.7152, 0.0722], abs=2)
+    assert frame.to_ndarray(format="rgb24")[16, 16::32].astype(int) == pytest.approx(inks.astype(int), abs=4)
 
 
 @pytest.mark.parametrize(("part", "ink"), [("view", LIGHT.jump), ("tree", LIGHT.jump), ("error", LIGHT.active)])
