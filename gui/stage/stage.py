@@ -4,9 +4,10 @@ import math
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from gui.stage.facts import node_facts, node_title
+from gui.stage.gestures import Gestures, Move
 from gui.stage.map.layout import Panel
 from gui.stage.marks import Box, Mark, Point
 from gui.stage.parts import pointers, rewards, rulers
@@ -15,8 +16,6 @@ from gui.stage.view import StageView
 from gui.state.view_state import ViewState
 from simulation.core.tree import ROOT, contains, leaf_holding, leaf_range, level, position
 from simulation.debugger.snapshot import Frame
-
-WHEEL_NOTCH = 120
 
 
 class _Handle(NamedTuple):
@@ -44,7 +43,7 @@ class Stage(StageView):
         self._press: Point | None = None
         self._handle: _Handle | None = None
         self._has_moved = False
-        self._wheel = 0
+        self._gestures = Gestures()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -143,17 +142,27 @@ class Stage(StageView):
             self._pointer = None  # the menu takes the pointer, and no event says that it left
             self.menu_asked.emit(self._lane_at(point), node, event.globalPos())
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            self._move_map(self._gestures.of_pinch(event), _point(event.position()))
+            return True
+        return super().event(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._wheel += event.angleDelta().y()  # a touchpad sends a notch in many small parts
-        if abs(self._wheel) < WHEEL_NOTCH or not self.scenes:
+        self._move_map(self._gestures.of_wheel(event), _point(event.position()))
+
+    def _move_map(self, move: Move | None, point: Point) -> None:
+        if not (move and self.scenes):
             return
-        point = _point(event.position())
         layout = self.scenes[self._lane_at(point)].layout
-        if self._wheel < 0:
+        panel = layout.panel_at(point)
+        leaf = leaf_holding(panel.point_at(point[0]), layout.depth) if panel else 0
+        if move is Move.OUT:
             self.map.zoom_out()
-        elif panel := layout.panel_at(point):
-            self.map.zoom_in(layout, leaf_holding(panel.point_at(point[0]), layout.depth))
-        self._wheel = 0
+        elif move is not Move.IN:
+            self.map.pan(layout, 1 if move is Move.RIGHT else -1, leaf)
+        elif leaf:
+            self.map.zoom_in(layout, leaf)
         self.update()
 
     def zoom_in(self) -> None:

@@ -84,6 +84,16 @@ class SteadyMap:
             self.pinned = root if len(above) > 1 else 0
             self.close_ups.close(root)
 
+    def pan(self, layout: Layout, across: int, leaf: int) -> None:
+        """Move the user's close-up to the subtree beside it. If there is none yet, open one on the way to `leaf`."""
+        above = [at for at in self.close_ups.last_levels[:-1] if at < level(self.pinned or ROOT)]
+        if above:
+            beside = self.pinned + (across << (level(self.pinned) - above[-1]))
+            if beside > 0 and level(beside) == level(self.pinned):
+                self.pinned = beside
+        elif leaf and level(layout.shown_for(leaf)) < layout.depth:
+            self.zoom_in(layout, leaf)
+
     def fit(self) -> None:
         while self.pinned or self.magnified:
             self.magnified = 0
