@@ -12,11 +12,12 @@ from simulation.engine.linking import Pairing
 from simulation.environments import MODELS
 from simulation.experiments.lab import Lab
 from simulation.learners import LEARNERS
-from tests import browser
+from tests import browser, fonts
 
 gc.set_threshold(100_000)  # as in the program
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process would compile all our source again
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+fonts.supply()
 settings.register_profile(
     "seeded", max_examples=50, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
