@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from gui.controls.commands import Commands
+from gui.controls.commands import Commands, key_name
 from gui.state.modes import Mode
 from gui.state.view_state import ViewState
 from gui.thread.simulator import Simulator
@@ -79,7 +79,7 @@ class AnswerMode(QObject):
             self.banner.say(Source.ANSWERING, Message(ROLE, said, [("Next question", self._pose), stop]))
             return
         offers = [
-            (f"{word} ({self._answers[answer].shortcut().toString()})", partial(self.answer, answer))
+            (f"{word} ({key_name(self._answers[answer])})", partial(self.answer, answer))
             for answer, word in enumerate(problem.answer_words)
         ]
         text = f"{frame.study.standing} {problem.answer_words[1]} is True in Python." if frame.study else ROLE

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from gui.state.modes import Mode
 from gui.state.view_state import ViewState
+from gui.widgets.keys import with_stand_ins
 
 MENUS = ("File", "Run", "Debug", "Teach", "View", "Help")
 
@@ -48,7 +49,7 @@ class Commands:
 
     def _make(self, menu: str, name: str, text: str, keys: tuple[str, ...]) -> QAction:
         self.all[name] = action = QAction(text, self._window)
-        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setShortcuts([QKeySequence(key) for key in with_stand_ins(keys)])
         action.setToolTip(text.rstrip("…") + (f" ({key_name(action)})" if keys else ""))
         if name not in ("quit", "about"):  # or macOS would take an entry with 'Setup' in it for the Preferences
             action.setMenuRole(QAction.MenuRole.NoRole)

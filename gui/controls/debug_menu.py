@@ -15,6 +15,7 @@ from gui.panels.workbench import Workbench
 from gui.state.modes import Mode
 from gui.state.view_state import ViewState
 from gui.thread.worker import Task
+from gui.widgets.keys import MENU_KEYS
 from simulation import InputError
 from simulation.core.parameters import Parameter
 from simulation.core.typed_numbers import typed_number
@@ -71,7 +72,7 @@ class DebugMenu(QObject):
             ("Right", "node to the right", 1, 0),
         ):
             add("Debug", f"select_{name.lower()}", f"Select the {text}", self._mover(across, down), f"Ctrl+{name}")
-        add("Debug", "node_menu", "The selected node's menu", self._show_menu_by_key, "Menu", "Shift+F10")
+        add("Debug", "node_menu", "The selected node's menu", self._show_menu_by_key, *MENU_KEYS)
         add("Debug", "next_learner", "Focus on the next learner", self._next_lane, "L")
         self.commands.separate("Debug")
         add("Debug", "undo", "Undo the last change", self._undo, "Ctrl+Z")

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
-from gui.controls.commands import Commands
+from gui.controls.commands import Commands, key_name
 from gui.controls.document import Document
 from gui.thread.child import ChildProcess
 from gui.widgets.banner import Offer
@@ -96,7 +96,7 @@ class PluginLoader(QObject):
         old = self.document.recording
         scenario = old.scenario
         offers: list[Offer] = []
-        advice = f"Edit {self.path}, then press Ctrl+R."
+        advice = f"Edit {self.path}, then press {key_name(self._reload)}."
         if not uses(scenario, loaded):
             self.loaded.emit(loaded)
         else:

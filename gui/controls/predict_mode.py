@@ -9,6 +9,7 @@ from gui.state.view_state import NO_CHOICES, Callout, Choices, ViewState
 from gui.thread.simulator import Simulator
 from gui.thread.worker import Task
 from gui.widgets.banner import NEWS, TROUBLE, Message, Source
+from simulation.core.key_names import native
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot
 from simulation.teaching import predict
@@ -105,10 +106,10 @@ class PredictMode(QObject):
             self._offer_next()
 
     def _offer_next(self) -> None:
-        self._say_between_questions("Predict", f"{self._score()} Enter brings the next question.", NEWS)
+        self._say_between_questions("Predict", self._score() + native(" Enter brings the next question."), NEWS)
 
     def _say_between_questions(self, title: str, text: str, tone: str) -> None:
-        offers = [("Next (Enter)", self.next), ("Stop", self._stop)]
+        offers = [(native("Next (Enter)"), self.next), ("Stop", self._stop)]
         self.bench.banner.say(Source.PREDICT, Message(title, text, offers, tone))
 
     def _confirm_selection(self) -> None:

@@ -8,6 +8,7 @@ from gui.controls.commands import Commands
 from gui.panels.workbench import Workbench
 from gui.theme.look import Look
 from gui.theme.palette import DARK, LIGHT
+from simulation.core.key_names import native
 
 
 class ViewMenu(QObject):
@@ -21,7 +22,7 @@ class ViewMenu(QObject):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         follow = commands.add_switch("View", "follow", "Follow", bench.stage.set_follow, "F", on=True)
         follow.setToolTip("Open close-ups where the learner and the truth are (F)")
-        commands.add("View", "fit", "Fit", bench.stage.fit, "Ctrl+0").setToolTip("Undo all zooming (Ctrl+0)")
+        commands.add("View", "fit", "Fit", bench.stage.fit, "Ctrl+0").setToolTip(native("Undo all zooming (Ctrl+0)"))
         commands.add("View", "zoom_in", "Zoom in", bench.stage.zoom_in, "Z")
         commands.add("View", "zoom_out", "Zoom out", bench.stage.zoom_out, "Shift+Z")
         whole = commands.add_switch("View", "whole_run", "Whole run", bench.plots.set_whole_run, "W", on=True)

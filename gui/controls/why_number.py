@@ -13,6 +13,7 @@ from gui.panels.workbench import Workbench
 from gui.stage.facts import Fact, facts_of
 from gui.state.view_state import ViewState
 from gui.thread.worker import Task
+from simulation.core.key_names import native
 from simulation.debugger import narration
 from simulation.debugger.fields import Field, value_text
 from simulation.debugger.why import Cause, Number, Origin, go_to_cause
@@ -49,7 +50,7 @@ class WhyNumber(QObject):
         elif facts := self._facts(self._state.focus, self._state.selection):
             self._ask_about_fact(self._state.selection, facts[0])
         else:
-            self._bench.banner.announce("Select a node first: click it, or move with Ctrl+arrows.")
+            self._bench.banner.announce(native("Select a node first: click it, or move with Ctrl+arrows."))
 
     def _ask_about_field(self, field: Field | None) -> None:
         if field:

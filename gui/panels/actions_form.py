@@ -13,6 +13,7 @@ from gui.panels.line_form import USUAL_SWITCH
 from gui.widgets.fields import Form, mark_wrong
 from resources import bundled
 from simulation import InputError
+from simulation.core.key_names import native
 from simulation.core.parameters import Values
 from simulation.environments import MODELS
 from simulation.environments.declaration import STEADY, Eras
@@ -40,7 +41,7 @@ class _RewardsBox(QPlainTextEdit):
         self.setAccessibleName("Rewards")
         self.setToolTip(
             "Each action's chance of a reward: type them, or paste them from a spreadsheet.\n"
-            f"Enter applies; Shift+Enter starts a line. A line of {DIVIDER} starts a list to switch to."
+            + native(f"Enter applies; Shift+Enter starts a line. A line of {DIVIDER} starts a list to switch to.")
         )
 
     def _commit(self) -> None:
@@ -85,7 +86,7 @@ class ActionsForm(QWidget):
         super().__init__()
         self.source = widgets.combo("Source of rewards")
         self.box = _RewardsBox()
-        self._hint = widgets.label("Type or paste, then press Enter.", "note")
+        self._hint = widgets.label(native("Type or paste, then press Enter."), "note")
         self.form = Form((ACTIONS, REWARDS_SEED, *schedule.PARAMETERS))
         self.setLayout(widgets.column(self.source, self.box, self._hint, self.form))
         self.source.activated.connect(self._source_chosen)

@@ -11,12 +11,14 @@ from gui import widgets
 from gui.panels.notation_label import NotationLabel
 from gui.theme.look import Look
 from gui.theme.palette import blend
+from gui.widgets.keys import asks_for_menu
+from simulation.core.key_names import native
 from simulation.debugger.breakpoints import Breakpoint
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
+COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 ARROWS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 TOGGLING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F9)
-MENU_KEYS = (Qt.Key.Key_Menu, Qt.Key.Key_F10)
 
 
 class Row(NamedTuple):
@@ -109,9 +111,9 @@ class CodeView(NotationLabel):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if target := self.rows[row].target:
             text = "Remove the breakpoint" if target in self._dots else "Break here"
-            widgets.add_item(menu, f"{text}\tEnter", self.toggled.emit, target)
-            widgets.add_item(menu, "Run on to here\tShift+↓", self.searched.emit, 1, target)
-            widgets.add_item(menu, "Run back to here\tShift+↑", self.searched.emit, -1, target)
+            widgets.add_item(menu, native(f"{text}\tEnter"), self.toggled.emit, target)
+            widgets.add_item(menu, native("Run on to here\tShift+↓"), self.searched.emit, 1, target)
+            widgets.add_item(menu, native("Run back to here\tShift+↑"), self.searched.emit, -1, target)
         else:
             menu.addAction("No phase lights this line, so a run cannot rest on it").setEnabled(False)
         menu.popup(at)
@@ -123,8 +125,8 @@ class CodeView(NotationLabel):
         return super().event(event)
 
     def _takes(self, event: QKeyEvent) -> bool:
-        is_ours = event.key() in (*ARROWS, *TOGGLING_KEYS, *MENU_KEYS, Qt.Key.Key_Escape)
-        return is_ours and not event.modifiers() & Qt.KeyboardModifier.ControlModifier and bool(self._targets())
+        is_ours = event.key() in (*ARROWS, *TOGGLING_KEYS, Qt.Key.Key_Escape) and not event.modifiers() & COMMANDING
+        return (is_ours or asks_for_menu(event)) and bool(self._targets())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self._takes(event):
@@ -139,10 +141,10 @@ class CodeView(NotationLabel):
             self.chosen = targets[(targets.index(self.chosen) + ARROWS[key]) % len(targets)]
             self._draw()
             self.scroll_to(self.chosen)
+        elif asks_for_menu(event):
+            self._show_menu(self.chosen, self.mapToGlobal(self.place(self.chosen)))
         elif key in TOGGLING_KEYS:
             self.toggled.emit(target)
-        elif key in MENU_KEYS:
-            self._show_menu(self.chosen, self.mapToGlobal(self.place(self.chosen)))
         else:
             self.escaped.emit()
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, 
 from gui import widgets
 from gui.plots.themed import ThemedPlot
 from gui.theme.look import Look, font
+from gui.widgets.keys import STAND_INS, is_one_of
 from simulation.debugger.fields import Field, value_text
 from simulation.debugger.snapshot import Frame
 
@@ -20,6 +21,10 @@ class _Rows(QTreeWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.escaped.emit()
+        elif is_one_of(event, STAND_INS["Menu"]):  # for the Menu key itself, Qt does this
+            self.customContextMenuRequested.emit(self.visualRect(self.currentIndex()).center())
+        elif is_one_of(event, "Return", "Enter") and (item := self.currentItem()):
+            self.itemActivated.emit(item, 0)  # on a Mac, Qt would try to edit the row
         else:
             super().keyPressEvent(event)
 

@@ -16,6 +16,7 @@ from gui.stage.facts import node_facts, node_title, own_value_name
 from gui.state.view_state import ViewState
 from gui.theme.look import Look, font
 from gui.widgets.text import breakable
+from simulation.core.key_names import native
 from simulation.debugger import narration
 from simulation.debugger.snapshot import Frame, Snapshot
 
@@ -63,7 +64,7 @@ class Inspector(QWidget):
         self.facts.setText(
             self._describe(lane, node) + differences_as_html(frame, node, self.look.theme)
             if node
-            else "Click a node, or move with Ctrl+arrows, to see its values."
+            else native("Click a node, or move with Ctrl+arrows, to see its values.")
         )
         self.history.setVisible(bool(node and lane.node_history))
         if node and lane.node_history:

@@ -11,6 +11,7 @@ from gui.panels.code_view import CodeView, Row
 from gui.panels.notation_label import NotationLabel, typeset
 from gui.theme.look import Look
 from gui.widgets.text import breakable
+from simulation.core.key_names import native
 from simulation.core.notes import ANSWER, Role
 from simulation.debugger import narration
 from simulation.debugger.breakpoints import LINE, ROW, Breakpoint
@@ -143,7 +144,9 @@ class ThisStep(QWidget):
 
     def _story(self, lane: Snapshot) -> str:
         if not lane.step:
-            return self._heading("Not started") + "Space plays. → takes one step, and Shift+→ one phase of a step."
+            return self._heading("Not started") + native(
+                "Space plays. → takes one step, and Shift+→ one phase of a step."
+            )
         theme = self.look.theme
         heading = f"Step {lane.step:,}"
         if lane.phase is not None and lane.phase >= 0:

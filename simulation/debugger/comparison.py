@@ -1,6 +1,7 @@
 """Two runs side by side on the same luck, step for step. The real session waits meanwhile, as it was."""
 
 from simulation.core.errors import InputError, RuleError
+from simulation.core.key_names import native
 from simulation.core.work import Work
 from simulation.debugger.breakpoints import Breakpoint
 from simulation.debugger.first_difference import first_difference
@@ -13,7 +14,7 @@ LOOK_AHEAD = 100_000
 """On opening, both runs are taken as far as the real one has been, but at most this many steps past the present."""
 HORIZON = 10**6
 """How far a difference is looked for in runs that do not end."""
-SAME_MOVE = " Either answer leads to the same move. Shift+← reaches the step's other answers, if it has any."
+SAME_MOVE = native(" Either answer leads to the same move. Shift+← reaches the step's other answers, if it has any.")
 NO_CHANGES = "Neither run can be changed while the two are compared. Go back, or adopt the other one, first."
 
 

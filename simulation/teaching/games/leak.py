@@ -1,6 +1,7 @@
 """Find the hidden point, as a leak in a buried pipe. The machine is HSSL."""
 
 from simulation.core.generator import REWARDS_STREAM, uniforms
+from simulation.core.key_names import native
 from simulation.core.parameters import Values
 from simulation.core.tree import ROOT, contains, leaf_holding, point_in
 from simulation.run import Run
@@ -37,7 +38,7 @@ class LeakGame(Game):
             "your sensor says whether the leak is to the left or to the right. But traffic noise makes "
             f"{1 - TRUTHFULNESS:.0%} of its answers wrong: it is an oracle that sometimes lies."
         ),
-        how_to_ask="Click on the pipe to listen there, or use ← → and Enter.",
+        how_to_ask=native("Click on the pipe to listen there, or use ← → and Enter."),
         stop_asking="I am ready to dig",
         how_to_choose=f"Now click where you will dig. You find the leak if it is within {REACH} m.",
         machine_title="HSSL: Hierarchical Stochastic Searching on the Line",
