@@ -145,8 +145,10 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def window() -> int:
     """For a shortcut, which has no console."""
-    from gui.app.no_console import with_errors_in_a_dialog
+    from gui.app.no_console import leave_the_programs_folder, with_errors_in_a_dialog
 
+    if len(sys.argv) == 1:  # or a relative path would lose its meaning
+        leave_the_programs_folder()
     return with_errors_in_a_dialog(lambda: main(["window", *sys.argv[1:]]))
 
 

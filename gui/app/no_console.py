@@ -2,11 +2,15 @@
 
 import ctypes
 import io
+import os
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
 from typing import TextIO
+
+from platformdirs import user_documents_path
 
 TITLE = "Treewalk"
 BAD_INPUT = 2
@@ -26,6 +30,14 @@ class _Tail(io.TextIOBase):
         if self._stream:
             self._stream.write(text)
         return len(text)
+
+
+def leave_the_programs_folder() -> None:
+    """A shortcut starts there, and file dialogs would offer it. An upgrade deletes what is saved in it."""
+    folder = Path.cwd()
+    if folder in (Path(sys.argv[0]).resolve().parent, Path(sys.executable).parent, Path(folder.anchor)):
+        with suppress(OSError):
+            os.chdir(user_documents_path())
 
 
 def with_errors_in_a_dialog(start: Callable[[], int]) -> int:

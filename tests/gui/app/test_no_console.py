@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -14,14 +15,14 @@ from tests.helpers import PROJECT
 
 
 @pytest.fixture
-def start(monkeypatch):
+def start(monkeypatch, tmp_path):
     """Gives the exit code, and what dialogs said."""
 
     def start(*words):
         shown = []
         with monkeypatch.context() as patch:
             patch.setattr(no_console, "_show", shown.append)
-            patch.setattr(sys, "argv", ["treewalk-window", *words])
+            patch.setattr(sys, "argv", [str(tmp_path / "treewalk-window"), *words])
             patch.setattr(sys, "stdout", None)
             patch.setattr(sys, "stderr", None)
             return main.window(), shown
@@ -53,6 +54,17 @@ def test_a_plugin_may_print_and_a_good_end_shows_nothing(start, monkeypatch):
 
     monkeypatch.setattr("gui.app.launch.command", command)
     assert start() == (0, [])
+
+
+def test_files_are_not_offered_a_place_in_the_programs_folder(start, monkeypatch, tmp_path):
+    for name in ("Documents", "course"):
+        (tmp_path / name).mkdir()
+    monkeypatch.setattr(no_console, "user_documents_path", lambda: tmp_path / "Documents")
+    monkeypatch.setattr("gui.app.launch.command", lambda arguments: 0)
+    for first, then in ((tmp_path, "Documents"), (tmp_path / "course", "course")):
+        monkeypatch.chdir(first)
+        start()
+        assert Path.cwd().name == then
 
 
 def test_a_plugins_trial_opens_no_console(monkeypatch):
