@@ -56,9 +56,11 @@ def test_every_learner_is_traced_from_publication_to_test():
         assert f'"{name}"' in next((PROJECT / "tests" / "simulation").rglob(test)).read_text("utf-8")
 
 
-def test_ci_runs_the_readmes_test_command():
-    (command,) = re.findall(r"^python3 .*pytest.*$", PAGES[0].read_text("utf-8"), re.MULTILINE)
-    assert command.replace("install", "install -q") in (PROJECT / ".ci" / "run").read_text()
+def test_the_readmes_commands_suit_any_shell_and_ci_runs_the_second():
+    window, tests = re.findall(r"```sh\n(.*?)\n```", PAGES[0].read_text("utf-8"), re.DOTALL)[:2]
+    assert re.fullmatch(r"uv run [\w .-]+ treewalk", window)  # plain words: PowerShell 5.1 has no &&
+    assert re.fullmatch(r"uv run [\w .-]+ pytest[\w -]*", tests)
+    assert tests in (PROJECT / ".ci" / "run").read_text("utf-8").splitlines()
 
 
 def test_the_league_is_what_its_command_gives(tmp_path, monkeypatch):
