@@ -17,6 +17,7 @@ from gui.export.stills import to_image
 from gui.panels.caption import PAUSED_SECONDS
 from gui.theme.palette import Theme, blend
 from simulation import InputError
+from simulation.core.errors import missing_extra
 from simulation.core.work import Result, Work
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
@@ -35,7 +36,7 @@ Pictures = Iterator[tuple[float, np.ndarray | None]]
 def frame_count(figure: Figure, path: Path, ticks: int, speed: float) -> int:
     """Refuses what cannot be made, before any work is done."""
     if path.suffix.lower() == ".mp4" and not importlib.util.find_spec("av"):
-        raise InputError('MP4 needs an extra. In the Treewalk folder, run: pip install ".[video]"')
+        raise missing_extra("MP4", "video")
     most = LONGEST_SECONDS * FRAMES_A_SECOND
     if path.suffix.lower() == ".gif":
         most = min(most, MOST_GIF_PIXELS // (figure.size.width() * figure.size.height()))

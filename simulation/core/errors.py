@@ -27,6 +27,12 @@ def unknown(what: str, name: object, known: Collection[str], advice: str = "") -
     return InputError(f"Unknown {what} '{name}'. {hint}Allowed: {', '.join(known)}. {advice}".strip(), str(name))
 
 
+def missing_extra(what: str, extra: str, field: str = "") -> InputError:
+    """Gives both ways, since an environment that uv made has no pip."""
+    ways = f'uv run --extra {extra} treewalk, or pip install ".[{extra}]"'
+    return InputError(f"{what} needs an extra. In the Treewalk folder, run: {ways}", field)
+
+
 def refuse_unknown_keys(keys: Iterable[str], known: Collection[str], where: str) -> None:
     for key in keys:
         if key not in known:

@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from typing import Any
 
-from simulation.core.errors import InputError
+from simulation.core.errors import InputError, missing_extra
 from simulation.version import __version__
 
 CONNECT_SECONDS = 3
@@ -53,7 +53,7 @@ def _lost(address: str) -> InputError:
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
     if not importlib.util.find_spec("distributed"):
-        raise InputError('A scheduler needs an extra. In the Treewalk folder, run: pip install ".[dask]"', "scheduler")
+        raise missing_extra("A scheduler", "dask", "scheduler")
     from distributed import Client, KilledWorker
 
     try:
