@@ -14,6 +14,8 @@ NODE_SYMBOL = f"[{''.join(_NODE_KINDS)}][₀-₉]+,[₀-₉]+"
 
 def one_line(text: str) -> str:
     """The user's text without control characters, which no label can show and no SVG may hold."""
+    if text.isprintable() and "  " not in text:  # quick, for a million names
+        return text.strip()
     return re.sub(r"[\x00-\x1f\x7f\s]+", " ", text).strip()
 
 

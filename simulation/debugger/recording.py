@@ -5,8 +5,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from simulation.agent.saved import SavedAgent, write_agent
 from simulation.core.errors import InputError, OutsideError
 from simulation.core.parameters import MAX_COUNT, MAX_DEPTH, Parameter, Values, check_table, count
@@ -22,7 +20,7 @@ from simulation.debugger.snapshot import Frame
 from simulation.debugger.study import ONLY_WHAT_HAPPENED, StudySession
 from simulation.environments import MODELS
 from simulation.environments.outside import AnswerLog, Answers, refuse
-from simulation.files.disk import write_toml
+from simulation.files.disk import as_toml, write_toml
 from simulation.learners import LEARNERS
 from simulation.scenario import MAX_LEARNERS, Scenario, locate, read_document, refuse_newer
 from simulation.version import __version__
@@ -198,7 +196,7 @@ class Recording:
         return {**(self.agent or self.scenario).as_document(), "recording": table}
 
     def as_text(self) -> str:
-        return tomli_w.dumps(self.as_document())
+        return as_toml(self.as_document(), indent=4)
 
     def save(self, path: str | Path) -> None:
         (write_agent if self.agent else write_toml)(Path(path), self.as_document())

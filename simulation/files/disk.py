@@ -1,28 +1,34 @@
 """Reading text as people save it, and writing so that a failure damages nothing."""
 
-import io
 import os
 import secrets
 import shutil
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
+from simulation.core.errand import MANY, report, reporting, stop_if_cancelled
 from simulation.core.errors import InputError
 from simulation.core.parameters import Values
 
 MAX_BYTES = 128 * 2**20
+LONG_BYTES = 2**18
 
 
 def read_bytes(path: Path) -> bytes:
     if "\0" in str(path):
         raise InputError("Cannot read a file whose name has a null character.")
     try:
-        if path.stat().st_size > MAX_BYTES:
+        size = path.stat().st_size
+        if size > MAX_BYTES:
             raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")
+        if size > LONG_BYTES:
+            report(0)
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
@@ -50,9 +56,26 @@ def decoded(data: bytes) -> str:
         return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _reporting_float(entries: int) -> Callable[[str], float]:
+    """Reading a number is the only moment at which tomllib calls back."""
+    counter = count(1)
+
+    def read(text: str) -> float:
+        if (done := next(counter)) % MANY == 0:
+            report(0.9 * done / entries)
+        return float(text)
+
+    return read
+
+
 def read_toml(path: Path) -> Values:
+    text = with_plain_line_ends(read_text(path))
     try:
-        return tomllib.loads(io.StringIO(read_text(path), newline=None).read())
+        return tomllib.loads(text, parse_float=_reporting_float(text.count(",") + 1))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid TOML: {error}.") from error
 
@@ -91,12 +114,44 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         if path.exists():
             shutil.copymode(path, scratch)
+        stop_if_cancelled()
         scratch.replace(path.resolve())
 
 
+class _ReportingList(list[Any]):
+    """Going through a list is the only moment at which tomli_w calls back."""
+
+    span = (0.0, 1.0)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(reporting(super().__iter__(), len(self), *self.span))
+
+
+def _with_reporting_lists(value: Any, made: list[_ReportingList]) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_reporting_lists(entry, made) for key, entry in value.items()}
+    if not isinstance(value, list):
+        return value
+    if len(value) <= MANY:
+        return [_with_reporting_lists(entry, made) for entry in value]
+    made.append(_ReportingList(value))
+    return made[-1]
+
+
+def as_toml(document: Values, indent: int = 2) -> str:
+    """With a deeper indent, the most rewards that a scenario may hold would pass the limit on a file's size."""
+    lists: list[_ReportingList] = []
+    document = _with_reporting_lists(document, lists)
+    for at, each in enumerate(lists):
+        each.span = (at / len(lists), (at + 1) / len(lists))
+    return tomli_w.dumps(document, indent=indent)
+
+
 def write_toml(path: Path, document: Values) -> None:
-    # With a deeper indent, the most rewards that a scenario may hold would pass the limit.
-    text = tomli_w.dumps(document, indent=2).encode()
+    write_toml_bytes(path, as_toml(document).encode())
+
+
+def write_toml_bytes(path: Path, text: bytes) -> None:
     if len(text) > MAX_BYTES:
         raise InputError(
             f"{path.name} would be larger than the {MAX_BYTES // 2**20} MB that can be opened again. "

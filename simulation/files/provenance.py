@@ -5,19 +5,20 @@ TOML file beside it, and the export names that file.
 """
 
 import hashlib
+import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, count
+from itertools import chain, count, islice
 from pathlib import Path
 
 import tomli_w
 
 from simulation.core.errors import InputError
 from simulation.core.parameters import Values
-from simulation.files.csv_out import as_json_cell, fits_a_cell
-from simulation.files.disk import read_toml, write_toml
+from simulation.files.csv_out import LONGEST_CELL, as_json_cell, fits_a_cell
+from simulation.files.disk import as_toml, read_bytes, write_toml_bytes
 
 FILE_KEY = "scenario_file"
 
@@ -49,25 +50,28 @@ class Provenance:
 
     def _save(self, document: Values) -> Path:
         """Never over another file. One that holds the same already is used again."""
-        digest = hashlib.sha256(as_json_cell(document).encode()).hexdigest()[:8]
+        text = as_toml(document).encode()
+        digest = hashlib.sha256(text).hexdigest()[:8]
         stem = re.sub(r"[^\w.-]+", "-", self._export.stem)[:50].lstrip("-")
         endings = chain([""], (f"-{number}" for number in count(2)))
         paths = (self._export.parent / f"{stem}.scenario-{digest}{ending}.toml" for ending in endings)
-        path = next(each for each in paths if not os.path.lexists(each) or _holds(each, document))
+        path = next(each for each in paths if not os.path.lexists(each) or _holds(each, text))
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)  # the clipboard's folder is made when first needed
-            write_toml(path, document)
+            write_toml_bytes(path, text)
             self.created.append(path)
         return path
 
 
 def _is_short(document: Values) -> bool:
-    return fits_a_cell(as_json_cell(document))
+    """A long one is found out by its number of pieces, without being written out whole."""
+    pieces = json.JSONEncoder().iterencode(document)
+    return not any(islice(pieces, LONGEST_CELL, None)) and fits_a_cell(as_json_cell(document))
 
 
-def _holds(path: Path, document: Values) -> bool:
+def _holds(path: Path, text: bytes) -> bool:
     try:
-        return read_toml(path) == document
+        return read_bytes(path) == text
     except InputError:
         return False
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from resources import bundled
+from simulation.core.errand import reporting
 from simulation.core.errors import InputError
 from simulation.core.generator import REWARDS_STREAM, uniforms
 from simulation.core.parameters import Parameter, Values, count
@@ -49,7 +50,7 @@ def read_source(source: object, era: int, values: Values, folder: Path, columns:
     elif isinstance(source, str):
         reading = _read_bundled(source)
     elif isinstance(source, list):
-        listed = enumerate(source[: MAX_ACTIONS + 1], 1)
+        listed = enumerate(reporting(source[: MAX_ACTIONS + 1], len(source), 0.9, 1), 1)
         reading = Reading(np.array([_check_reward(value, action) for action, value in listed]))
     else:
         raise InputError("environment.rewards must be a list of numbers, a file name, or 'random'.", "rewards")
@@ -62,7 +63,7 @@ def read_source(source: object, era: int, values: Values, folder: Path, columns:
 
 
 def _check_reward(value: object, action: int) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
+    if isinstance(value, bool) or not isinstance(value, (int, float)) or not 0 <= value <= 1:
         raise InputError(
             f"environment.rewards: action {action} must be {REWARD.allowed}, not {value!r:.60}.", "rewards"
         )

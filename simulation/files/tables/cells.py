@@ -4,22 +4,24 @@ import csv
 import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, zip_longest
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
+from simulation.core.errand import reporting
 from simulation.core.errors import InputError
 from simulation.core.numerals import is_chance, is_value, number
-from simulation.files.disk import read_bytes, read_text
+from simulation.files.disk import read_bytes, read_text, with_plain_line_ends
 from simulation.files.tables.headings import Role, is_heading, role_of, says_percent
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", *WORKBOOKS)
 MAX_ROWS = 5_000_000
 LINES_LOOKED_AT = 60
+BLOCK_LENGTH = 2**18
 Row = Sequence[str]
 _COMMENT = re.compile(r'^(?:# |"?sep=).*', re.MULTILINE)
 _MARKDOWN = re.compile(r"^[ |+:]*[-=]{3}[-= |+:]*$|^```\w*$", re.MULTILINE)
@@ -48,17 +50,26 @@ def file_cells(path: Path) -> Cells:
 
 
 def text_cells(text: str, source: str) -> Cells:
-    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+    text = with_plain_line_ends(text).lstrip("\ufeff").rstrip("\x1a")
     if (length := text.count("\n")) > MAX_ROWS:
         raise InputError(f"{source} has {length:,} rows, but a table can have at most {MAX_ROWS:,}.", "rewards")
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         return Cells(source, _json_rows(text, source))
-    comments = _COMMENT.findall(text)
-    text = _as_one_line(_MARKDOWN.sub("", _COMMENT.sub("", text)))
+    comments = [comment for block in _blocks(text) for comment in _COMMENT.findall(block)]
+    text = _as_one_line("".join(_MARKDOWN.sub("", _COMMENT.sub("", block)) for block in _blocks(text)))
     lines = text.split("\n")
     separator = _separator([line[:2000] for line in islice(filter(str.strip, lines), LINES_LOOKED_AT)], source)
     rows = _spaced_rows(lines) if separator == " " else _separated_rows(text, separator, source)
     return Cells(source, _unwrapped(rows), comments)
+
+
+def _blocks(text: str) -> Iterator[str]:
+    """Of whole lines. A search holds the interpreter's lock, so one through a long text would stop the window."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + BLOCK_LENGTH) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _workbook_rows(path: Path) -> list[Row]:
@@ -71,7 +82,8 @@ def _workbook_rows(path: Path) -> list[Row]:
     except CalamineError as error:
         raise InputError(f"{path.name} is not a workbook that can be read: {error}", "rewards") from error
     texts: dict[str, list[Row]] = {
-        name: [tuple(map(_workbook_text, row)) for row in rows] for name, rows in sheets.items()
+        name: [tuple(map(_workbook_text, row)) for row in reporting(rows, len(rows), 0, 0.3)]
+        for name, rows in sheets.items()
     }
     numeric = [name for name, rows in texts.items() if any(is_value(cell) for row in rows for cell in row)]
     if len(numeric) > 1:
@@ -132,7 +144,10 @@ def _unwrapped(rows: list[Row]) -> list[Row]:
 
 def _separated_rows(text: str, separator: str, source: str) -> list[Row]:
     try:
-        return [tuple(row) for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)]
+        rows = csv.reader(
+            reporting(io.StringIO(text), text.count("\n"), 0, 0.3), delimiter=separator, skipinitialspace=True
+        )
+        return [tuple(row) for row in rows]
     except csv.Error as error:
         raise InputError(f"{source} is not a table: {error}.", "rewards") from error
 
@@ -152,8 +167,9 @@ def _spaced_rows(lines: list[str]) -> list[Row]:
         widths = (width, width - 1) if top[first][0] in ("0", "1") else (width,)
         aligned = tuple(re.split(r"\s{2,}", lines[first - 1].strip()))
         above[-1] = next((cells for cells in (top[first - 1], aligned) if len(cells) in widths), above[-1])
+    records = reporting(lines[first:], len(lines), 0, 0.3)
     # A lone "" is how CSV writers tell a missing value from an empty row.
-    return above + [(line,) if _is_one_cell(line) else _phrases(_words(line)) for line in lines[first:]]
+    return above + [(line,) if _is_one_cell(line) else _phrases(_words(line)) for line in records]
 
 
 def _is_one_cell(line: str) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from simulation.core.errand import reporting
 from simulation.core.errors import InputError
 from simulation.core.numerals import OUTCOME_WORDS, is_chance, is_value, number, outcome
 from simulation.files.tables.cells import Cells, Row
@@ -18,7 +19,8 @@ _FAILED_NUMBER = re.compile(r"[-+–—.,#?<>~=\"]|\d|\w[.,]\d+$|(nan|n/?a|null|
 
 
 def lay_out(cells: Cells, across: bool | None = None) -> Table:
-    places = [place for place, row in enumerate(cells.rows, 1) if "".join(row).strip()]
+    rows = reporting(cells.rows, len(cells.rows), 0.3, 0.45)
+    places = [place for place, row in enumerate(rows, 1) if "".join(row).strip()]
     corner = [cells.rows[place - 1][:LOOKED_AT] for place in places[:LOOKED_AT]]
     if not any(is_value(cell.strip()) for row in corner for cell in row):
         raise InputError(

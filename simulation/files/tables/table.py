@@ -34,7 +34,7 @@ class Column:
 
     @cached_property
     def distinct(self) -> set[str]:
-        return set(self.cells) - {""}
+        return {cell for cell in self.cells if cell}  # unlike set(), it lets other threads run meanwhile
 
     @cached_property
     def has_values(self) -> bool:

@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from simulation.core.errand import reporting
 from simulation.core.numerals import count, decimal, outcome
 from simulation.core.tree import Floats
 from simulation.files.tables.table import Column, Table
@@ -18,7 +19,7 @@ _SUMMARY = re.compile(
 
 
 def _read(table: Table, cells: Sequence[str], read: Callable[[str], float | None], what: str, kind: str) -> Floats:
-    numbers = [read(cell) for cell in cells]
+    numbers = [read(cell) for cell in reporting(cells, len(cells), 0.6, 0.95)]
     if None in numbers:
         at = numbers.index(None)
         raise table.error(f"'{cells[at]:.40}' is not {kind}" if cells[at] else f"the {what} is missing", at)
