@@ -7,7 +7,7 @@ from PySide6.QtCore import QSettings, QTimer
 
 from gui.app.application import application
 from gui.app.window import Window
-from gui.controls.file_menu import is_table_file
+from gui.controls.file_menu import is_table_file, start_reading
 from gui.panels.catalogue import OPENING
 from gui.thread.stuck import exit_if_stuck
 from resources import bundled
@@ -20,8 +20,10 @@ ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 def command(arguments: Namespace) -> int:
     is_table = bool(arguments.file) and is_table_file(arguments.file)  # its preview opens over the usual first run
-    first = arguments.file if arguments.file and not is_table else bundled("scenarios")[OPENING]
-    opened = load_document(first)  # bad input is reported where it was typed
+    reading = start_reading(arguments.file) if arguments.file and not is_table else None
+    is_long = reading is not None and not reading.wait_if_short()  # and so does a long file's progress
+    # Bad input is reported where it was typed.
+    opened = reading.future.result() if reading and not is_long else load_document(bundled("scenarios")[OPENING])
     app = application()
     window = Window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Treewalk", "Treewalk"))
     app.aboutToQuit.connect(window.shut_down)
@@ -42,7 +44,13 @@ def command(arguments: Namespace) -> int:
     window.show()
     if is_table:
         window.file_menu.open(arguments.file)
-    window.recovery.offer()
+
+    def finish_opening() -> None:
+        if reading and is_long:
+            window.file_menu.open_when_read(arguments.file, reading)
+        window.recovery.offer()
+
+    QTimer.singleShot(0, window, finish_opening)  # within the loop, which a signal can end
     code = app.exec()
     window.settings.sync()
     exit_if_stuck(code)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QToolButton
 
@@ -45,11 +45,13 @@ from gui.theme.chrome import apply_theme
 from gui.thread.link import StateLink
 from gui.thread.simulator import Simulator
 from gui.widgets.banner import PLAIN, Message, Source
+from gui.widgets.waiting import give_up_waiting
 from simulation import Scenario
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 
 RACE_STORY = "One environment, and the same number of queries for each."
+CLOSE_AGAIN_MS = 20
 SMALLEST = QSize(640, 440)
 TOOLS = ("new_seed", "follow", "fit", "predict", "present", "experiments")
 
@@ -253,7 +255,10 @@ class Window(QMainWindow):
         self.simulator.shut_down()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.lesson_editor.may_discard() and self.document.may_discard():
+        if give_up_waiting(self):  # what waited must first learn how it ended
+            event.ignore()
+            QTimer.singleShot(CLOSE_AGAIN_MS, self, self.close)
+        elif self.lesson_editor.may_discard() and self.document.may_discard():
             self.lesson_editor.end()
             self.panel_layout.remember()
             self.recovery.stop(keep=False)

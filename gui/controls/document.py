@@ -1,7 +1,9 @@
 """The run that is open: where it came from, saving it, and not dropping unsaved work."""
 
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -12,7 +14,9 @@ from gui.state.view_state import ViewState
 from gui.thread.simulator import Simulator
 from gui.widgets.banner import Banner
 from gui.widgets.save_dialog import ask_where_to_save
+from gui.widgets.waiting import wait_for
 from simulation import InputError, Scenario
+from simulation.core.errand import Errand
 from simulation.debugger.ledger import Changes
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
@@ -166,7 +170,9 @@ class Document(QObject):
         choice = QMessageBox.question(
             self._window, "Treewalk", question, Button.Save | Button.Discard | Button.Cancel, Button.Save
         )
-        return self.save() if choice == Button.Save else choice == Button.Discard
+        if choice == Button.Save:
+            return self.save() and self.may_discard()  # it may have changed during a long save
+        return choice == Button.Discard
 
     def save(self) -> bool:
         return self.save_to(self.path) if self.path else self.save_as()
@@ -177,6 +183,7 @@ class Document(QObject):
 
     def save_to(self, path: Path) -> bool:
         """At the start and with nothing marked, a run is saved as a plain scenario."""
+        opened = self.opened
         recording = self.recording
         scenario = replace(recording.scenario, speed=min(self.state.speed, 1e12))
         other = recording.other
@@ -191,17 +198,20 @@ class Document(QObject):
 
         if not self._write(write, path):
             return False
-        self.path = path
-        self._is_edited = False
-        self._note_saved(recording)
+        if self.opened is opened:  # or another run has started meanwhile, which the file does not hold
+            self.path = path
+            self._is_edited = False
+            self._note_saved(recording)
         self.remember(path)
         self.banner.announce(f"Saved {path.name}.", _say_what_is_saved(recording))
         return True
 
     def save_scenario(self) -> None:
         path = ask_where_to_save(self._window, "Save the scenario alone", "scenario.toml", FILTER)
+        opened = self.opened
         if path and self._write(self.scenario.save, path):
-            self._is_edited = False
+            if self.opened is opened:
+                self._is_edited = False
             self.remember(path)
 
     def save_copy(self, original: Path, title: str, filters: str) -> Path | None:
@@ -216,7 +226,10 @@ class Document(QObject):
 
     def _write(self, write: Callable[[Path], None], path: Path, complaint: str = "Not saved.") -> bool:
         try:
-            write(path)
+            wait_for(Errand(partial(write, path)), self._window, f"Saving {path.name}…", writes=True)
+        except CancelledError:
+            self.banner.announce(complaint, f"It was cancelled, and nothing was written to {path.name}.")
+            return False
         except InputError as error:
             self.banner.complain(complaint, str(error))
             return False

@@ -4,6 +4,7 @@ What draws and writes them is imported on first use, so that the window starts s
 """
 
 import copy
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -149,7 +150,10 @@ class Exporter(QObject):
         if not self.state.frame:
             return
         try:
-            remark = copy_picture(self._picture(self.state.frame, part), self.document.recording.as_document())
+            picture = self._picture(self.state.frame, part)
+            remark = copy_picture(self.bench, picture, self.document.recording.as_document())
+        except CancelledError:
+            return
         except Exception as error:
             self.bench.banner.complain("Not copied.", explain(error))
         else:

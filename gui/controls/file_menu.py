@@ -1,6 +1,8 @@
 """The File menu, and every way that a file gets into the window."""
 
 import secrets
+from concurrent.futures import CancelledError
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -14,8 +16,10 @@ from gui.panels.actions_form import TABLE_PATTERNS
 from gui.panels.catalogue import lessons as bundled_lessons
 from gui.panels.catalogue import scenario_groups
 from gui.tables.importer import TableImporter
+from gui.widgets.waiting import wait_for
 from resources import ROOT
 from simulation import InputError
+from simulation.core.errand import Errand
 from simulation.debugger.recording import Recording
 from simulation.documents import load_document
 from simulation.files.tables import TABLE_SUFFIXES
@@ -25,6 +29,11 @@ from simulation.teaching.lesson import Lesson
 
 SEED_RANGE = 10_000
 OPEN_FILTER = f"Treewalk files and tables (*.toml {TABLE_PATTERNS});;All files (*)"
+Reading = Errand[tuple[Recording | Lesson, Path]]
+
+
+def start_reading(name: str | Path) -> Reading:
+    return Errand(partial(load_document, name))
 
 
 def is_table_file(name: str | Path) -> bool:
@@ -65,8 +74,13 @@ class FileMenu(QObject):
         if is_table_file(name):
             self.tables.ask(Path(name), lambda actions: self._show_table(actions, Path(name)))
             return True
+        return self.open_when_read(name, start_reading(name))
+
+    def open_when_read(self, name: str | Path, reading: Reading) -> bool:
         try:
-            found, path = load_document(name)
+            found, path = wait_for(reading, self._window, f"Opening {Path(name).name}…")
+        except CancelledError:
+            return False
         except InputError as error:
             self.document.banner.complain(f"Cannot open {Path(name).name}.", str(error), self._editor.offers_for(name))
             return False

@@ -2,9 +2,10 @@
 
 import secrets
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, Qt, QTimer
@@ -13,7 +14,9 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from gui.controls.commands import Commands
 from gui.controls.document import Document
 from gui.controls.lesson_editor import LessonEditor
+from gui.widgets.waiting import wait_for
 from simulation import InputError
+from simulation.core.errand import Errand
 from simulation.debugger.recording import Recording, load_recording
 from simulation.teaching.drafting.saved import KeptDraft
 
@@ -37,17 +40,39 @@ class _Keeper:
     def __init__(self, path: Path, unsaved: Callable[[], Work | None]) -> None:
         self.unsaved = unsaved
         self.kept: Work | None = None
-        self.writing: Future[None] | None = None
+        self.writing: Errand[None] | None = None
         self.lock = _lock_for(path)
         self.path = path
+
+    def start_storing(self, work: Work | None) -> None:
+        """In the background, since a million rewards take seconds to write."""
+        self.stop_storing()
+        self.kept = work
+        self.writing = Errand(partial(self.store, work))
+
+    def stop_storing(self) -> None:
+        if self.writing:
+            self.writing.cancel()
+            self.writing.wait()
+        self.writing = None
+
+    def take_over(self, path: Path, work: Work) -> None:
+        """Another window's file, which holds this work already."""
+        self.stop_storing()
+        self._claim()
+        path.replace(self.path)
+        self.kept = work
+
+    def _claim(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not self.lock.isLocked():
+            self.lock.tryLock(0)
 
     def store(self, work: Work | None) -> None:
         if work is None:
             self.path.unlink(missing_ok=True)
             return
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        if not self.lock.isLocked():
-            self.lock.tryLock(0)
+        self._claim()
         work.save(self.path)
 
 
@@ -65,7 +90,6 @@ class Recovery(QObject):
         name = secrets.token_hex(6)
         self.run = _Keeper(folder / f"{name}.toml", lambda: document.recording if document.is_unsaved else None)
         self.lesson = _Keeper(folder / f"{name}{LESSON_ENDING}", lambda: editor.unsaved)
-        self._writer = ThreadPoolExecutor(1)  # a million rewards take seconds to write
         self._timer = QTimer(self, interval=LOOK_MS)
         self._timer.timeout.connect(self._keep_up)
         self._timer.start()
@@ -74,23 +98,22 @@ class Recovery(QObject):
 
     def _keep_up(self) -> None:
         for keeper in (self.run, self.lesson):
-            if keeper.writing and not keeper.writing.done():
+            if keeper.writing and not keeper.writing.future.done():
                 continue
-            if keeper.writing and (error := keeper.writing.exception()):
+            if keeper.writing and (error := keeper.writing.future.exception()):
                 self._document.banner.complain("Unsaved work cannot be kept safe from a crash. Save it.", str(error))
             keeper.writing = None
             unsaved = keeper.unsaved()
             if not _is_same_work(unsaved, keeper.kept):
-                keeper.kept = unsaved
-                keeper.writing = self._writer.submit(keeper.store, unsaved)
+                keeper.start_storing(unsaved)
 
     def stop(self, *, keep: bool) -> None:
         """`keep` is for an end at which the user was not asked about saving. Only the first call counts."""
         if not self._timer.isActive():
             return
         self._timer.stop()
-        self._writer.shutdown()
         for keeper in (self.run, self.lesson):
+            keeper.stop_storing()
             with suppress(InputError, OSError):  # there is nobody left to tell
                 keeper.store(keeper.unsaved() if keep else None)
             keeper.lock.unlock()
@@ -128,16 +151,17 @@ class Recovery(QObject):
 
     def _recover(self, path: Path) -> None:
         try:
-            work = KeptDraft.load(path) if _is_of_a_lesson(path) else load_recording(path)
+            reading: Errand[Work] = Errand(partial(KeptDraft.load if _is_of_a_lesson(path) else load_recording, path))
+            work = wait_for(reading, self._window, "Recovering…")
             keeper = self.lesson if _is_of_a_lesson(path) else self.run
             if not (self._editor.recover(work) if isinstance(work, KeptDraft) else self._document.recover(work)):
                 return
-            self._writer.submit(keeper.store, work).result()  # the old file goes only once there is a new one
+            keeper.take_over(path, work)
+        except CancelledError:
+            return
         except (InputError, OSError) as error:
             self._document.banner.complain("The work cannot be recovered yet.", f"{error} It is kept in {path}.")
             return
-        keeper.kept = work
-        path.unlink(missing_ok=True)
         orphans = self.orphans()
         self._command.setEnabled(bool(orphans))
         if orphans and _window_of(orphans[0]) == _window_of(path):  # it had both a run and a lesson

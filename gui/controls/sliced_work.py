@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui.thread.compiler import Compiler
 from gui.widgets.banner import Banner
 from gui.widgets.failures import explain
+from gui.widgets.waiting import progress_dialog, show_progress
 from simulation.core.work import Result, Work
 from simulation.engine.linking import Pairing
 
@@ -25,10 +26,8 @@ class SlicedWork(QObject):
         self._compiler.failed.connect(self._fail)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._continue)
-        self._progress = QProgressDialog(label, "Cancel", 0, 1000, parent, minimumDuration=400)
-        self._progress.setWindowTitle("Treewalk")
+        self._progress = progress_dialog(parent, label)
         self._progress.setWindowModality(Qt.WindowModality.NonModal)
-        self._progress.reset()
         self._progress.canceled.connect(self.cancel)
 
     @property
@@ -54,7 +53,7 @@ class SlicedWork(QObject):
     def _continue(self) -> None:
         assert self._work
         try:
-            self._progress.setValue(min(round(1000 * next(self._work)), 999))
+            show_progress(self._progress, next(self._work))
         except StopIteration as done:
             self.cancel()
             self._then(done.value)

@@ -1,6 +1,7 @@
 """The page itself: the choice of experiment, Run and Cancel, progress, and export."""
 
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
 
@@ -250,7 +251,9 @@ class ExperimentsPage(QWidget):
             return
         source = self.tab.source.as_document() if self.tab.source else {}
         try:
-            remark = copy_picture(self._results.grab().toImage(), source)
+            remark = copy_picture(self, self._results.grab().toImage(), source)
+        except CancelledError:
+            return
         except Exception as error:
             widgets.show_text(self.complaint, f"Not copied. {explain(error)}")
         else:

@@ -17,7 +17,8 @@ from gui.export.stills import to_image
 from gui.panels.caption import PAUSED_SECONDS
 from gui.theme.palette import Theme, blend
 from simulation import InputError
-from simulation.core.work import Result, Work
+from simulation.core.errand import as_errand
+from simulation.core.work import Result, Work, at_progress
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Session
@@ -49,9 +50,10 @@ def frame_count(figure: Figure, path: Path, ticks: int, speed: float) -> int:
 
 def write_film(figure: Figure, session: Session, path: Path, end: int, frames: int) -> Work[None]:
     """From the session's present moment to `end`."""
-    start = Recording.of(FrameMaker(session, waits=False).take()).as_document()
+    start = Recording.of(FrameMaker(session, waits=False).take())
     with provenance_of(path) as provenance, replacing(path) as scratch:
-        source = provenance.embed_as_toml(start) + f"# The film runs from there to {end}.\n"
+        source = yield from at_progress(as_errand(lambda: provenance.embed_as_toml(start.as_document())), 0)
+        source += f"# The film runs from there to {end}.\n"
         yield from WRITERS[path.suffix.lower()](_pictures(figure, session, end, frames), figure, scratch, source)
 
 

@@ -89,5 +89,5 @@ class ExportJob:
         with self.figure() as figure:
             session, warning = yield from self.recording.session_at(self.step)
             frame = yield from figure.take_in_slices(FrameMaker(session, waits=False))
-            stills.write_still(figure, frame, self.path)
+            yield from stills.write_still(figure, frame, self.path)
         return warning

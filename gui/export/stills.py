@@ -9,6 +9,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from gui.export.figure import Figure
 from gui.stage.svg_painter import as_svg_group
+from simulation.core.errand import as_errand
+from simulation.core.work import Work
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
 from simulation.files.csv_out import shortened
@@ -74,15 +76,17 @@ def _pdf(figure: Figure, frame: Frame, out: QBuffer, source: str) -> None:
 WRITERS: dict[str, Callable[[Figure, Frame, QBuffer, str], None]] = {".png": _png, ".svg": _svg, ".pdf": _pdf}
 
 
-def write_still(figure: Figure, frame: Frame, path: Path) -> None:
+def write_still(figure: Figure, frame: Frame, path: Path) -> Work[None]:
     """Made in memory and written by Python, since Qt's writers do not report a full disk."""
     out = QBuffer()
     out.open(QIODevice.OpenModeFlag.WriteOnly)
     suffix = path.suffix.lower()
     recording = Recording.of(frame)
     with provenance_of(path) as provenance:
-        # A PDF's attachment is a file of its own already, and can be of any length.
-        source = recording.as_text() if suffix == ".pdf" else provenance.embed_as_toml(recording.as_document())
+        if suffix == ".pdf":  # its attachment is a file of its own already, and can be of any length
+            source = yield from as_errand(recording.as_text)
+        else:
+            source = yield from as_errand(lambda: provenance.embed_as_toml(recording.as_document()))
         WRITERS[suffix](figure, frame, out, source)
         with replacing(path) as scratch:
             scratch.write_bytes(out.data().data())

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QListWidget, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QHeaderView,
+    QListWidget,
+    QProgressBar,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from gui import widgets
 from gui.tables.picker import ColumnPicker
@@ -27,12 +36,14 @@ class TablePreview(QDialog):
         self.picker = ColumnPicker()
         self.across = QCheckBox("The table runs across, with its headings on the left")
         self.words = widgets.label()
+        self.progress = widgets.named(QProgressBar(), "Progress")
         self.error = widgets.label(role="error")
         self.use = widgets.button("Use these rewards", self.accept, primary=True)
         self._cells_heading = widgets.label("Cells", "heading")
         self._result_heading = widgets.label("Actions", "heading")
         self._lay_out()
         self.reader.finished.connect(self._show)
+        self.reader.progressed.connect(self._show_progress)
         self.finished.connect(self.reader.cancel)
         self.readings.itemSelectionChanged.connect(self._reading_chosen)
         self.picker.edited.connect(self._read_as_picked)
@@ -46,6 +57,7 @@ class TablePreview(QDialog):
         self.readings.setSpacing(3)
         self.readings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.readings.hide()
+        self.progress.hide()
         self.use.setDefault(True)
         grids = widgets.row(
             widgets.column(self._cells_heading, self.cells),
@@ -56,7 +68,7 @@ class TablePreview(QDialog):
         grids.setStretch(1, 1)
         buttons = widgets.row(self.across, None, widgets.button("Cancel", self.reject), self.use)
         layout = widgets.column(
-            grids, self.words, self.error, self.readings, self.picker, buttons, margin=14, spacing=10
+            grids, self.words, self.progress, self.error, self.readings, self.picker, buttons, margin=14, spacing=10
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -78,7 +90,12 @@ class TablePreview(QDialog):
             self.picker.show_columns(columns)
             self._read(self.across.isChecked(), columns)
 
+    def _show_progress(self, done: float) -> None:
+        self.progress.setValue(round(100 * done))
+        self.progress.show()
+
     def _show(self, found: Findings) -> None:
+        self.progress.hide()
         old = self.findings
         self.findings = found
         if found.cells and not old.cells:

@@ -1,13 +1,13 @@
 """Reads a table off the window's thread."""
 
-import threading
-from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from simulation import InputError
+from simulation.core.errand import Errand, stop_if_cancelled
 from simulation.core.parameters import Values
 from simulation.files.tables import AmbiguousTable, Reading
 from simulation.files.tables.cells import Cells, file_cells, text_cells
@@ -35,20 +35,18 @@ class Findings:
     problem: str = ""
 
 
-def _find(source: Source, earlier: Findings, across: bool | None, columns: Values, stop: threading.Event) -> Findings:
+def _find(source: Source, earlier: Findings, across: bool | None, columns: Values) -> Findings:
     found = Findings()
     try:
         found.cells = earlier.cells or (file_cells(source) if isinstance(source, Path) else text_cells(source, PASTED))
-        if stop.is_set():
-            return found
+        stop_if_cancelled()
         if earlier.table and earlier.table.across == across:
             found.table = earlier.table
             found.offers = earlier.offers
         else:
             found.table = lay_out(found.cells, across)
             found.offers = offers(found.table)
-        if stop.is_set():
-            return found
+        stop_if_cancelled()
         found.reading = read_table(found.table, columns)
         found.actions = Actions.of(found.reading)
     except AmbiguousTable as error:
@@ -59,16 +57,15 @@ def _find(source: Source, earlier: Findings, across: bool | None, columns: Value
 
 
 class Reader(QObject):
-    """Its threads touch nothing of Qt's, so a cancelled one is left to end by itself and nobody waits for it."""
-
     finished = Signal(object)
+    progressed = Signal(float)
+    """Only for a long table."""
 
     def __init__(self, parent: QObject, source: Source) -> None:
         super().__init__(parent)
         self._source = source
         self._latest = Findings()
-        self._future: Future[Findings] = Future()
-        self._stop = threading.Event()
+        self._errand: Errand[Findings] | None = None
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._collect)
 
@@ -78,25 +75,21 @@ class Reader(QObject):
 
     def start(self, across: bool | None, columns: Values) -> None:
         self.cancel()
-        self._future = Future()
-        self._stop = threading.Event()
-        arguments = (self._source, self._latest, across, columns, self._stop)
-
-        def work(future: Future[Findings]) -> None:
-            try:
-                future.set_result(_find(*arguments))
-            except Exception as error:
-                future.set_result(Findings(problem=f"The table could not be read: {error!r}"))
-
-        threading.Thread(target=work, args=(self._future,), daemon=True).start()
+        self._errand = Errand(partial(_find, self._source, self._latest, across, columns))
         self._poll.start()
 
     def cancel(self) -> None:
-        self._stop.set()
+        if self._errand:
+            self._errand.cancel()
         self._poll.stop()
 
     def _collect(self) -> None:
-        if self._future.done():
+        assert self._errand
+        future = self._errand.future
+        if future.done():
             self._poll.stop()
-            self._latest = self._future.result()
+            error = future.exception()
+            self._latest = Findings(problem=f"The table could not be read: {error!r}") if error else future.result()
             self.finished.emit(self._latest)
+        elif self._errand.progress:
+            self.progressed.emit(self._errand.progress)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from simulation.core.errand import as_errand
 from simulation.core.errors import InputError
 from simulation.core.events import event_names
 from simulation.core.rules import Records
-from simulation.core.work import Work, finish
+from simulation.core.work import Work, at_progress, finish
 from simulation.debugger.hiding import hide_in_samples
 from simulation.debugger.recording import Recording
 from simulation.debugger.replay import Replay
@@ -49,12 +50,13 @@ def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Wor
         raise InputError(f"A trace file holds at most {MOST_ROWS:,} steps, not {ticks:,}.", "steps")
     require_writable(path)
     session, warning = yield from recording.session_at(after)
-    names = [as_text_cell(name) for name in scenario.problem.names]
+    names = scenario.problem.names
     with provenance_of(path) as provenance, csv_writer(path) as writer:
+        source = yield from at_progress(as_errand(lambda: provenance.embed(recording.as_document())), 0)
         for chunk, columns in enumerate(trace_session(session, ticks)):
             length = len(columns["step"])
             if names:
-                columns["name"] = [names[action - 1] if action <= len(names) else "" for action in columns["action"]]
+                columns["name"] = [as_text_cell(names[at - 1]) if at <= len(names) else "" for at in columns["action"]]
             if "run" in columns:  # a file may give any title
                 columns["run"] = list(map(as_text_cell, columns["run"]))
             columns["events"] = [" ".join(events) for events in columns["events"]]
@@ -62,7 +64,7 @@ def write_trace(recording: Recording, after: int, ticks: int, path: Path) -> Wor
             columns["scenario"] = [""] * length
             if chunk == 0:
                 writer.writerow(columns)
-                columns["scenario"][0] = as_json_cell(provenance.embed(recording.as_document()))
+                columns["scenario"][0] = as_json_cell(source)
             writer.writerows(zip(*columns.values(), strict=True))
             yield sum(lane.clock - after for lane in session.lanes) / (ticks * len(session.lanes))
     return warning
