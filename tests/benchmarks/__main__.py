@@ -14,7 +14,9 @@ from tests.benchmarks import (
     features,
     handouts,
     intervening,
+    large_files,
     learners,
+    more_features,
     outlook,
     stepping,
     window,
@@ -36,6 +38,8 @@ SECTIONS = {
         outlook.outlook,
         environments.environments,
         handouts.handouts,
+        large_files.large_files,
+        more_features.more_features,
     )
 }
 ON_REQUEST = {"endurance": window.endurance}
