@@ -215,6 +215,18 @@ def test_the_command_takes_a_seed_and_spares_its_input(tmp_path, capsys):
     assert unpacked(tmp_path / "out.html")["contents"]["pages"][0]["versions"][0]["run"]["caption"] == "Seed 7"
 
 
+def test_the_site_is_the_same_from_several_processes(tmp_path, monkeypatch):
+    lessons = {name: tmp_path / f"{name}.toml" for name in "ab"}
+    for name, source in lessons.items():
+        source.write_text(f'format = 2\ntitle = "{name}"\n[[pages]]\ntitle = "Words"\n')
+    written = []
+    for workers in (1, 2):
+        monkeypatch.setattr(site.os, "cpu_count", lambda workers=workers: workers)
+        finish(site.write_site(lessons, tmp_path / str(workers)))
+        written.append({path.name: path.read_bytes() for path in (tmp_path / str(workers)).iterdir()})
+    assert written[0] == written[1] and len(written[0]) == 3
+
+
 def test_the_site_links_each_lesson(tmp_path, monkeypatch):
     source = tmp_path / "a #1.toml"
     source.write_text('format = 2\ntitle = "<One>"\n[[pages]]\ntitle = "Words"\n')
