@@ -1,5 +1,7 @@
 """What the theory promises for the scenario in Setup, beside what its runs do."""
 
+from contextlib import suppress
+
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from gui import widgets
@@ -12,7 +14,7 @@ from simulation.experiments.chart import Chart
 from simulation.guarantees.checking import check
 from simulation.guarantees.guarantee import Guarantee
 from simulation.guarantees.scope import subjects
-from simulation.guarantees.theorems import RUNS, Theorems
+from simulation.guarantees.theorems import RUNS, Theorems, affordable_runs
 
 MOST_PANELS = 4
 COLUMNS = 2
@@ -63,6 +65,7 @@ class GuaranteesTab(ExperimentTab):
 
     def __init__(self) -> None:
         super().__init__(RUNS)
+        self._suggested_runs = RUNS.default
         self.panels = [_Panel(number + 1) for number in range(MOST_PANELS)]
         grid = QGridLayout()
         grid.setContentsMargins(10, 0, 10, 6)
@@ -79,11 +82,22 @@ class GuaranteesTab(ExperimentTab):
         needs_runs = bool(scenario.problem.count)
         self.form.setEnabled(needs_runs)
         try:
-            subjects(scenario)
+            first, *_ = subjects(scenario)
         except InputError as why_not:
             self.about = str(why_not)
-        else:
-            self.about = THEOREMS if needs_runs else WALKERS
+            self.can_run = False
+            return
+        self.about = THEOREMS if needs_runs else WALKERS
+        self.can_run = True
+        if needs_runs:
+            self._suggest(affordable_runs(first))
+
+    def _suggest(self, runs: int) -> None:
+        """A number that the user has typed stays."""
+        with suppress(InputError):
+            if self.values()["runs"] == self._suggested_runs:
+                self.form.set_values({"runs": runs})
+                self._suggested_runs = runs
 
     def pairings(self, scenario: Scenario) -> list[Pairing]:
         return [subject.pairing for subject in subjects(scenario)]

@@ -139,6 +139,7 @@ class ExperimentsPage(QWidget):
         self._empty.setText(self.tab.about)
         self._results.setCurrentWidget(self._empty if self.tab.result is None else self.tab)
         self.go.setText("Cancel" if self.working else "Run")
+        self.go.setEnabled(self.tab.can_run or bool(self.working))
         self.progress.setVisible(bool(self.working))
         self.export.setEnabled(bool(self.tab.ensembles) and not self.working)
         is_at_rest = self.tab.result is not None and not self.working

@@ -35,6 +35,8 @@ class ExperimentTab(QWidget):
         """What the table is of."""
         self.source: Scenario | None = None
         """What the result is of, since Setup may have changed since."""
+        self.can_run = True
+        """If not, `about` says why."""
         self._parameters = parameters
         self.form = Form(parameters, across=True)
 

@@ -23,6 +23,9 @@ BOLDER = 8
 STRETCHES = 24
 ENOUGH_TRIALS = (1, 10, 100)
 WAITING = "Waiting for runs…"
+AFFORDABLE_STEPS = 2 * 10**8
+"""Some ten seconds of one core."""
+FEWEST_SUGGESTED = 20
 
 
 class Gains(NamedTuple):
@@ -170,6 +173,14 @@ class Theorems:
 
     def _against_delta(self, y_label: str, series: list[Series], **options: Any) -> Chart:
         return Chart("Δ", y_label, series, self._mark, has_logarithmic_x=True, **options)
+
+
+def affordable_runs(scenario: Scenario) -> int:
+    """The usual number, or fewer if the runs are long."""
+    theorems = Theorems(scenario, FEWEST_SUGGESTED)
+    steps = sum(usual_steps(each.scenario) for each in theorems.endings)
+    steps += sum(each.moments[-1] for each in theorems.courses)
+    return min(max(10 * int(AFFORDABLE_STEPS / steps / 10), FEWEST_SUGGESTED), RUNS.default)
 
 
 def _first_sure_stretch(courses: Courses) -> int | None:

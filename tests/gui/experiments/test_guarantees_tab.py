@@ -37,9 +37,22 @@ def test_a_walker_has_two_plots_and_no_runs(ui):
     assert not page.tab.form.isEnabled() and not page.export.isEnabled()
 
 
-def test_a_scenario_without_a_guarantee_gets_a_sentence_before_and_on_run(ui):
+def test_a_scenario_without_a_guarantee_says_so_once_and_cannot_be_run(ui):
     page = start(ui, "hdpa-switching", TAB)
-    assert "never change" in page.tab.about and page.complaint.text() == page.tab.about and not page.working
+    assert "never change" in page.tab.about and not page.complaint.text() and not page.go.isEnabled()
+    page.tab_bar.setCurrentIndex(0)
+    assert page.go.isEnabled()
+
+
+def test_long_runs_get_fewer_suggested_but_a_typed_number_stays(ui):
+    tab = start(ui, "hdpa-switching", TAB).tab
+    suggested = []
+    for name in ("hdpa-64", "hdpa-8"):
+        tab.adopt(load(name))
+        suggested.append(tab.values()["runs"])
+    tab.form.set_values({"runs": 123})
+    tab.adopt(load("hdpa-64"))
+    assert suggested == [70, 500] and tab.values()["runs"] == 123
 
 
 def test_the_lessons_pointer_leads_to_the_theorems_for_its_rewards(ui):
