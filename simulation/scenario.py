@@ -221,9 +221,7 @@ class Scenario:
 
     def is_same_case(self, other: "Scenario") -> bool:
         """Whether the environment and the learners are the same. Seed, limits and words may differ."""
-        if self.environment.model is not other.environment.model:
-            return False
-        return self.environment.as_table() == other.environment.as_table() and self.entrants == other.entrants
+        return self.entrants == other.entrants and self.environment.is_same_as(other.environment)
 
     def gives_same_runs(self, other: "Scenario") -> bool:
         return self.is_same_case(other) and (self.seed, self.stop) == (other.seed, other.stop)

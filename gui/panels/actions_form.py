@@ -24,6 +24,7 @@ TYPED = "typed"
 KEPT = "kept"
 FILE = "file"
 MOST_TYPED = 4096
+LONGEST_INSERTED = 64 * MOST_TYPED
 DIVIDER = "---"
 TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 FILE_FILTER = f"Rewards ({TABLE_PATTERNS});;All files (*)"
@@ -65,10 +66,11 @@ class _RewardsBox(QPlainTextEdit):
         return not source.hasUrls() and super().canInsertFromMimeData(source)  # the window takes dropped files
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        """Cells that would replace all the text are a table. Anything else is part of the typing."""
+        """Cells that would replace all the text are a table, and so is a very long text. The rest is typing."""
         text = source.text().strip("\r\n")
         replaces_all = len(self.textCursor().selectedText().strip()) >= len(self.toPlainText().strip())
-        if replaces_all and DIVIDER not in text.split() and ("\n" in text or "\t" in text or len(text) > MOST_TYPED):
+        is_table = replaces_all and ("\n" in text or "\t" in text or len(text) > MOST_TYPED)
+        if (is_table or len(text) > LONGEST_INSERTED) and DIVIDER not in text.split():
             self.table_pasted.emit(text)
         else:
             super().insertFromMimeData(source)

@@ -14,7 +14,7 @@ from simulation.core.rules import Record
 from simulation.core.tree import Floats
 from simulation.environments import MODELS
 from simulation.environments.declaration import STEADY, TARGET, Eras, Model, no_law
-from simulation.problems import PROBLEMS, Problem
+from simulation.problems import PROBLEMS, Actions, Problem
 
 TARGET_KEYS = ("target", "targets")
 TRUTH_KEYS = {*TARGET_KEYS, "rewards"}
@@ -71,6 +71,17 @@ class Environment:
         own = {key: value for key, value in problem.as_table().items() if key not in left_out}
         truth = {**own, **problem.schedule.as_table()} if self.has_truth else {}
         return {"kind": problem.kind, **model, **self.values, **truth}
+
+    def is_same_as(self, other: "Environment") -> bool:
+        if self.model is not other.model:
+            return False
+        mine = self.problem
+        theirs = other.problem
+        if not (isinstance(mine, Actions) and isinstance(theirs, Actions) and self.has_truth and other.has_truth):
+            return self.as_table() == other.as_table()
+        # A million rewards would take a tenth of a second to put in a table.
+        has_same_schedule = mine.schedule.as_table() == theirs.schedule.as_table()
+        return self.values == other.values and has_same_schedule and mine.has_same_rewards(theirs)
 
     @property
     def has_law(self) -> bool:

@@ -118,6 +118,10 @@ class Actions(Problem):
         rewards = self.recipe or {"rewards": (self.rewards if len(self.rewards) > 1 else self.rewards[0]).tolist()}
         return {**rewards, **({"names": list(self.names)} if self.names else {})}
 
+    def has_same_rewards(self, other: "Actions") -> bool:
+        """With the same names, and made in the same way."""
+        return (self.recipe, self.names) == (other.recipe, other.names) and np.array_equal(self.rewards, other.rewards)
+
     @property
     def count(self) -> int:
         return self.rewards.shape[1]

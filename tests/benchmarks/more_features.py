@@ -96,7 +96,7 @@ class MoreInterfaces(Interfaces):
             switch = self.window.commands["outlook"]
             self.open(case, steps)
             switch.setChecked(True)
-            until(lambda: (found := self.window.state.outlook) and found.complete_to >= steps)
+            until(lambda: (found := self.window.state.outlook) and (found.complete_to or 0) >= steps)
             switch.setChecked(False)
 
         self.report(

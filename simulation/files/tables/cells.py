@@ -81,14 +81,15 @@ def _workbook_rows(path: Path) -> list[Row]:
         }
     except CalamineError as error:
         raise InputError(f"{path.name} is not a workbook that can be read: {error}", "rewards") from error
-    texts: dict[str, list[Row]] = {
-        name: [tuple(map(_workbook_text, row)) for row in reporting(rows, len(rows), 0, 0.3)]
-        for name, rows in sheets.items()
-    }
+    texts = {name: _sheet_text(rows) for name, rows in sheets.items()}
     numeric = [name for name, rows in texts.items() if any(is_value(cell) for row in rows for cell in row)]
     if len(numeric) > 1:
         raise InputError(f"{path.name} has numbers on several sheets ({', '.join(numeric)}). Keep one.", "rewards")
     return texts[numeric[0]] if numeric else []
+
+
+def _sheet_text(rows: Sequence[Sequence[object]]) -> list[Row]:
+    return [tuple(map(_workbook_text, row)) for row in reporting(rows, len(rows), 0, 0.3)]
 
 
 def _workbook_text(cell: object) -> str:

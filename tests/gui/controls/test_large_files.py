@@ -4,7 +4,7 @@ import threading
 import tomllib
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog, QPushButton
 
 from simulation import load
@@ -111,3 +111,13 @@ def test_closing_during_a_save_drops_it_and_then_asks(ui, meanwhile, large, tmp_
     assert not document.save_to(folder / "run.toml")
     ui.wait(lambda: not ui.window.isVisible())
     assert ui.questions == 1 and not list(folder.iterdir())
+
+
+def test_a_very_long_paste_into_typed_rewards_is_previewed(ui):
+    ui.open(on_actions("hdpa", [0.2, 0.8]))
+    box = ui.window.setup.actions_form.box
+    pasted = QMimeData()
+    pasted.setText("0.125\n" * 5 * MANY)
+    box.insertFromMimeData(pasted)
+    assert box.toPlainText() == "0.2  0.8" and ui.window.file_menu.tables.preview
+    ui.window.file_menu.tables.cancel()
