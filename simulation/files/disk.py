@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
+from platformdirs import user_cache_path
 
 from simulation.core.errand import MANY, report, reporting, stop_if_cancelled
 from simulation.core.errors import InputError
@@ -18,6 +19,10 @@ from simulation.core.parameters import Values
 
 MAX_BYTES = 128 * 2**20
 LONG_BYTES = 2**18
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("TREEWALK_CACHE") or user_cache_path("treewalk", appauthor=False))
 
 
 def read_bytes(path: Path) -> bytes:
