@@ -4,9 +4,8 @@ import os
 import secrets
 import shutil
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from platformdirs import user_cache_path
 from simulation.core.errand import MANY, report, reporting, stop_if_cancelled
 from simulation.core.errors import InputError
 from simulation.core.parameters import Values
+from simulation.files.long_lists import parse_toml
 
 MAX_BYTES = 128 * 2**20
 LONG_BYTES = 2**18
@@ -65,22 +65,10 @@ def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _reporting_float(entries: int) -> Callable[[str], float]:
-    """Reading a number is the only moment at which tomllib calls back."""
-    counter = count(1)
-
-    def read(text: str) -> float:
-        if (done := next(counter)) % MANY == 0:
-            report(0.9 * done / entries)
-        return float(text)
-
-    return read
-
-
 def read_toml(path: Path) -> Values:
     text = with_plain_line_ends(read_text(path))
     try:
-        return tomllib.loads(text, parse_float=_reporting_float(text.count(",") + 1))
+        return parse_toml(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid TOML: {error}.") from error
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from simulation.core.difficulty import Difficulty
+from simulation.core.errand import reporting
 from simulation.core.errors import InputError
 from simulation.core.events import CONVERGED, PURSUED_CHANGED
 from simulation.core.notation import one_line, subscript, whereabouts
@@ -96,7 +97,7 @@ class Actions(Problem):
         recipe: Values = {key: table[key] for key in ("rewards", "actions", "rewards_seed") if key in table}
         return cls(
             rewards,
-            tuple(map(one_line, names)),
+            tuple(map(one_line, reporting(names, len(names), 0.8, 1))),
             Schedule.parse(values),
             recipe if made else None,
             tuple(f"{source}: {each.words}" for source, each in zip(sources, lists, strict=True) if is_file(source)),

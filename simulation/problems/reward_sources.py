@@ -50,7 +50,7 @@ def read_source(source: object, era: int, values: Values, folder: Path, columns:
     elif isinstance(source, str):
         reading = _read_bundled(source)
     elif isinstance(source, list):
-        listed = enumerate(reporting(source[: MAX_ACTIONS + 1], len(source), 0.9, 1), 1)
+        listed = enumerate(reporting(source[: MAX_ACTIONS + 1], len(source), 0.6, 0.8), 1)
         reading = Reading(np.array([_check_reward(value, action) for action, value in listed]))
     else:
         raise InputError("environment.rewards must be a list of numbers, a file name, or 'random'.", "rewards")

@@ -26,6 +26,7 @@ from tests.benchmarks.window import wait, window_on
 
 COLUMNS = ("Feature, in processor time", "Python", "Command line", "Window")
 LESSON = """
+format = 2
 title = "A quiz"
 [[pages]]
 title = "Which way?"
