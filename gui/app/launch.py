@@ -22,7 +22,7 @@ ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 def command(arguments: Namespace) -> int:
     is_table = bool(arguments.file) and is_table_file(arguments.file)  # its preview opens over the usual first run
     reading = start_reading(arguments.file) if arguments.file and not is_table else None
-    is_long = reading is not None and not reading.wait_if_short()  # and so does a long file's progress
+    is_long = reading is not None and not reading.wait_if_short()  # then its progress does too
     # Bad input is reported where it was typed.
     opened = reading.future.result() if reading and not is_long else load_document(bundled("scenarios")[OPENING])
     app = application()
