@@ -1,11 +1,12 @@
 """Marks as lists of numbers, each mark stored once. resources/player/format.d.ts describes the result."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import chain, pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from gui.handout.views import apart
-from gui.stage.marks import BASELINE, SOLID, Boxes, Dash, Discs, Lines, Mark, Shapes, Text
+from gui.stage.marks import BASELINE, SOLID, Boxes, Dash, Discs, Lines, Mark, Meaning, Shapes, Text
 
 GRAIN = 4
 """Places are whole numbers of this many to a pixel."""
@@ -55,10 +56,23 @@ class Album:
         self._marks: Table[tuple[int | str, ...]] = Table()
         self._pictures: Table[tuple[int, ...]] = Table()
         self._known_texts: dict[Text, list[int]] = {}
+        self._last_shapes: dict[tuple[type, Meaning], list[tuple[Mark, list[int]]]] = {}
+        """Those of the last picture, with their numbers. Most stay, and comparing is quicker than rounding."""
 
     def add(self, marks: Iterable[Mark]) -> int:
         """Returns the picture's number. It lists the steps from each mark's number to the next, which pack well."""
-        numbers = [number for mark in marks for number in self._numbers(mark)]
+        numbers = []
+        shapes = defaultdict(list)
+        for mark in marks:
+            if isinstance(mark, Text):
+                numbers += self._numbers(mark)
+                continue
+            kind = (type(mark), mark.meaning)
+            own = next((known for other, known in self._last_shapes.get(kind, ()) if other == mark), None)
+            own = own or self._numbers(mark)
+            shapes[kind].append((mark, own))
+            numbers += own
+        self._last_shapes = shapes
         return self._pictures.index(tuple(after - before for before, after in pairwise([0, *numbers])))
 
     def as_json(self) -> Json:
