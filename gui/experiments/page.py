@@ -1,6 +1,7 @@
 """The page itself: the choice of experiment, Run and Cancel, progress, and export."""
 
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
 
@@ -138,6 +139,7 @@ class ExperimentsPage(QWidget):
         self._empty.setText(self.tab.about)
         self._results.setCurrentWidget(self._empty if self.tab.result is None else self.tab)
         self.go.setText("Cancel" if self.working else "Run")
+        self.go.setEnabled(self.tab.can_run or bool(self.working))
         self.progress.setVisible(bool(self.working))
         self.export.setEnabled(bool(self.tab.ensembles) and not self.working)
         is_at_rest = self.tab.result is not None and not self.working
@@ -250,7 +252,9 @@ class ExperimentsPage(QWidget):
             return
         source = self.tab.source.as_document() if self.tab.source else {}
         try:
-            remark = copy_picture(self._results.grab().toImage(), source)
+            remark = copy_picture(self, self._results.grab().toImage(), source)
+        except CancelledError:
+            return
         except Exception as error:
             widgets.show_text(self.complaint, f"Not copied. {explain(error)}")
         else:

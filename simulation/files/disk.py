@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing so that a failure damages nothing."""
 
-import io
 import os
 import secrets
 import shutil
@@ -9,15 +8,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 from platformdirs import user_cache_path
 
+from simulation.core.errand import MANY, report, reporting, stop_if_cancelled
 from simulation.core.errors import InputError
 from simulation.core.parameters import Values
 from simulation.files import backslashes, held
+from simulation.files.long_lists import parse_toml
 
 MAX_BYTES = 128 * 2**20
+LONG_BYTES = 2**18
 
 
 def cache_folder() -> Path:
@@ -28,8 +31,11 @@ def read_bytes(path: Path) -> bytes:
     if "\0" in str(path):
         raise InputError("Cannot read a file whose name has a null character.")
     try:
-        if path.stat().st_size > MAX_BYTES:
+        size = path.stat().st_size
+        if size > MAX_BYTES:
             raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")
+        if size > LONG_BYTES:
+            report(0)
         return path.read_bytes()
     except OSError as error:
         raise unreadable(path, error) from error
@@ -67,10 +73,14 @@ def decoded(data: bytes) -> str:
         return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def read_toml(path: Path) -> Values:
-    text = io.StringIO(read_text(path), newline=None).read()
+    text = with_plain_line_ends(read_text(path))
     try:
-        return tomllib.loads(text)
+        return parse_toml(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid TOML: {backslashes.explain_syntax(error, text)}") from error
 
@@ -110,6 +120,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         if path.exists():
             shutil.copymode(path, scratch)
+        stop_if_cancelled()
         _put_in_place(scratch, path.resolve())
 
 
@@ -130,9 +141,40 @@ def _put_in_place(scratch: Path, target: Path) -> None:
         ) from error
 
 
+class _ReportingList(list[Any]):
+    """Going through a list is the only moment at which tomli_w calls back."""
+
+    span = (0.0, 1.0)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(reporting(super().__iter__(), len(self), *self.span))
+
+
+def _with_reporting_lists(value: Any, made: list[_ReportingList]) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_reporting_lists(entry, made) for key, entry in value.items()}
+    if not isinstance(value, list):
+        return value
+    if len(value) <= MANY:
+        return [_with_reporting_lists(entry, made) for entry in value]
+    made.append(_ReportingList(value))
+    return made[-1]
+
+
+def as_toml(document: Values, indent: int = 2) -> str:
+    """With a deeper indent, the most rewards that a scenario may hold would pass the limit on a file's size."""
+    lists: list[_ReportingList] = []
+    document = _with_reporting_lists(document, lists)
+    for at, each in enumerate(lists):
+        each.span = (at / len(lists), (at + 1) / len(lists))
+    return tomli_w.dumps(document, indent=indent)
+
+
 def write_toml(path: Path, document: Values) -> None:
-    # With a deeper indent, the most rewards that a scenario may hold would pass the limit.
-    text = tomli_w.dumps(document, indent=2).encode()
+    write_toml_bytes(path, as_toml(document).encode())
+
+
+def write_toml_bytes(path: Path, text: bytes) -> None:
     if len(text) > MAX_BYTES:
         raise InputError(
             f"{path.name} would be larger than the {MAX_BYTES // 2**20} MB that can be opened again. "
