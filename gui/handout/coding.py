@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from gui.handout.views import apart
 from gui.stage.marks import BASELINE, SOLID, Boxes, Dash, Discs, Lines, Mark, Meaning, Shapes, Text
 
+Numbered = dict[tuple[type, Meaning], list[tuple[Mark, list[int]]]]
 GRAIN = 4
 """Places are whole numbers of this many to a pixel."""
 Json = dict[str, Any]
@@ -56,13 +57,13 @@ class Album:
         self._marks: Table[tuple[int | str, ...]] = Table()
         self._pictures: Table[tuple[int, ...]] = Table()
         self._known_texts: dict[Text, list[int]] = {}
-        self._last_shapes: dict[tuple[type, Meaning], list[tuple[Mark, list[int]]]] = {}
+        self._last_shapes: Numbered = {}
         """Those of the last picture, with their numbers. Most stay, and comparing is quicker than rounding."""
 
     def add(self, marks: Iterable[Mark]) -> int:
         """Returns the picture's number. It lists the steps from each mark's number to the next, which pack well."""
         numbers = []
-        shapes = defaultdict(list)
+        shapes: Numbered = defaultdict(list)
         for mark in marks:
             if isinstance(mark, Text):
                 numbers += self._numbers(mark)
