@@ -85,5 +85,5 @@ def test_a_race_names_its_curves_and_its_winner(ui):
 
 def test_a_console_without_subscripts_does_not_stop_a_command(tmp_path):
     (path := tmp_path / "a.toml").write_text('[environment]\nrewards = "A₂,₃"\n', encoding="utf-8")
-    done = treewalk("run", path, env={**os.environ, "PYTHONIOENCODING": "cp1252"}, encoding="cp1252")
+    done = treewalk("run", path, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
     assert done.returncode == 2 and "Traceback" not in done.stderr

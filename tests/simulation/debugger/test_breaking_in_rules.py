@@ -37,9 +37,9 @@ def short(case):
     return replace(case, stop=Stop(STEPS, None, False))
 
 
-def scan(case, compiled=True):
+def scan(case):
     """For each step from 0, its notes and a copy of the machine."""
-    run = Run(case, compiled=compiled)
+    run = Run(case)
     steps = []
     for _ in range(STEPS + 1):
         steps.append((run.notes, run.machine_in(run.machine.memory.copy())))
@@ -84,8 +84,8 @@ def walked(session, move, most=4):
     return places
 
 
-def session_at(case, breakpoint, step, phase=None, compiled=True):
-    session = Session(case, compiled=compiled)
+def session_at(case, breakpoint, step, phase=None):
+    session = Session(case)
     session.add_breakpoint(breakpoint)
     finish(session.seek(step))
     session.phase = phase
@@ -116,7 +116,7 @@ def test_lines_and_rows_stop_where_a_scan_does(name, data):
     assert walked(session_at(case, breakpoint, step, phase), -1) == behind[:4]
 
 
-def check_field(case, steps, data, compiled=True):
+def check_field(case, steps, data):
     records = {record_of(case, node) for node in range(1, 2 << case.depth)}
     fields = [field for record in [*sorted(records - {None})[:6], None] for field in fields_of(case, record)]
     lively = [field for field in fields if compared(steps, field, "changes", 0)]
@@ -129,7 +129,7 @@ def check_field(case, steps, data, compiled=True):
     step = data.draw(st.integers(0, STEPS - 1))
     expected = compared(steps, field, test, bound)
     for move in (1, 0, -1):
-        found = walked(session_at(case, breakpoint, step, compiled=compiled), move, 3)
+        found = walked(session_at(case, breakpoint, step), move, 3)
         wanted = [at for at in reversed(expected) if at <= step] if move < 0 else [at for at in expected if at > step]
         assert [at for at, _ in found] == wanted[:3]
         assert all(0 <= phase < len(steps[at][0]) for at, phase in found)
