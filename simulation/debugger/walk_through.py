@@ -71,7 +71,9 @@ class WalkThrough(Generic[Seen]):
     def _observe(self, frame: FrameType, event: str, _: Any) -> None:
         caller = frame.f_back
         if event == "call" and frame.f_code is note.__code__ and caller:
-            self._note(caller, frame.f_locals["kind"])
+            kind = frame.f_locals["kind"]
+            teller = caller.f_back or caller  # an answer counts as noted by the function that tells it to the learner
+            self._note(teller if kind == ANSWER else caller, kind)
         elif self._noter and {"call": caller, "return": frame}.get(event) is self._noter:
             self.after[-1] = self._read(self._machine)
 
