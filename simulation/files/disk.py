@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
+from bs4.dammit import UnicodeDammit
 from platformdirs import user_cache_path
 
 from simulation.core.errand import MANY, report, reporting, stop_if_cancelled
@@ -65,12 +66,7 @@ def read_text(path: Path) -> str:
 
 
 def decoded(data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from bs4.dammit import UnicodeDammit  # slow to import, and most files are UTF-8
-
-        return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def with_plain_line_ends(text: str) -> str:
