@@ -16,8 +16,8 @@ from simulation.core.parameters import Parameter, Values, check_table, count
 from simulation.core.plugin import Plugin
 from simulation.engine.linking import Pairing
 from simulation.environments.environment import Environment
-from simulation.files.disk import read_toml, write_toml
 from simulation.files.tables import TABLE_SUFFIXES
+from simulation.files.toml import read_toml, write_toml
 from simulation.learners import LEARNERS
 from simulation.learners.declaration import Learner
 from simulation.problems import Actions, Problem, labels

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from resources import ROOT, bundled
 from simulation.core.notation import one_line
-from simulation.files.disk import read_toml
+from simulation.files.toml import read_toml
 
 OPENING = "jumps-chase"
 

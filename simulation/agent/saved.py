@@ -14,7 +14,8 @@ from simulation.agent.labels import is_plain
 from simulation.agent.settings import HONEST, Settings
 from simulation.core.errors import InputError
 from simulation.core.parameters import Parameter, Values, check_table, count
-from simulation.files.disk import MAX_BYTES, read_toml, replacing
+from simulation.files.disk import MAX_BYTES, replacing
+from simulation.files.toml import read_toml
 from simulation.scenario import SEED, Scenario, refuse_newer
 from simulation.version import __version__
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from resources import bundled
 from simulation.core.parameters import Parameter
 from simulation.environments import MODELS
-from simulation.files.disk import read_toml
+from simulation.files.toml import read_toml
 from simulation.learners import LEARNERS
 
 

@@ -20,7 +20,7 @@ from simulation.debugger.snapshot import Frame
 from simulation.debugger.study import ONLY_WHAT_HAPPENED, StudySession
 from simulation.environments import MODELS
 from simulation.environments.outside import AnswerLog, Answers, refuse
-from simulation.files.disk import as_toml, write_toml
+from simulation.files.toml import as_toml, write_toml
 from simulation.learners import LEARNERS
 from simulation.scenario import MAX_LEARNERS, Scenario, locate, read_document, refuse_newer
 from simulation.version import __version__

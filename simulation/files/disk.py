@@ -3,22 +3,17 @@
 import os
 import secrets
 import shutil
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
 
-import tomli_w
 from bs4.dammit import UnicodeDammit
 from platformdirs import user_cache_path
 
-from simulation.core.errand import MANY, report, reporting, stop_if_cancelled
+from simulation.core.errand import report, stop_if_cancelled
 from simulation.core.errors import InputError
-from simulation.core.parameters import Values
 from simulation.files import backslashes, held
-from simulation.files.long_lists import parse_toml
 
 MAX_BYTES = 128 * 2**20
 LONG_BYTES = 2**18
@@ -71,14 +66,6 @@ def decoded(data: bytes) -> str:
 
 def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def read_toml(path: Path) -> Values:
-    text = with_plain_line_ends(read_text(path))
-    try:
-        return parse_toml(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path.name} is not valid TOML: {backslashes.explain_syntax(error, text)}") from error
 
 
 @contextmanager
@@ -135,46 +122,3 @@ def _put_in_place(scratch: Path, target: Path) -> None:
         raise held.KeptBesideError(
             f"Cannot write {target}: {held.HELD}. It is unchanged, and the new version is beside it, as {spare.name}."
         ) from error
-
-
-class _ReportingList(list[Any]):
-    """Going through a list is the only moment at which tomli_w calls back."""
-
-    span = (0.0, 1.0)
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(reporting(super().__iter__(), len(self), *self.span))
-
-
-def _with_reporting_lists(value: Any, made: list[_ReportingList]) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_reporting_lists(entry, made) for key, entry in value.items()}
-    if not isinstance(value, list):
-        return value
-    if len(value) <= MANY:
-        return [_with_reporting_lists(entry, made) for entry in value]
-    made.append(_ReportingList(value))
-    return made[-1]
-
-
-def as_toml(document: Values, indent: int = 2) -> str:
-    """With a deeper indent, the most rewards that a scenario may hold would pass the limit on a file's size."""
-    lists: list[_ReportingList] = []
-    document = _with_reporting_lists(document, lists)
-    for at, each in enumerate(lists):
-        each.span = (at / len(lists), (at + 1) / len(lists))
-    return tomli_w.dumps(document, indent=indent)
-
-
-def write_toml(path: Path, document: Values) -> None:
-    write_toml_bytes(path, as_toml(document).encode())
-
-
-def write_toml_bytes(path: Path, text: bytes) -> None:
-    if len(text) > MAX_BYTES:
-        raise InputError(
-            f"{path.name} would be larger than the {MAX_BYTES // 2**20} MB that can be opened again. "
-            "Shorten the actions' names, or use fewer actions."
-        )
-    with replacing(path) as scratch:
-        scratch.write_bytes(text)

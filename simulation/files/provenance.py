@@ -18,8 +18,9 @@ import tomli_w
 from simulation.core.errors import InputError
 from simulation.core.parameters import Values
 from simulation.files.csv_out import LONGEST_CELL, as_json_cell, fits_a_cell
-from simulation.files.disk import as_toml, read_bytes, write_toml_bytes
+from simulation.files.disk import read_bytes
 from simulation.files.held import KeptBesideError
+from simulation.files.toml import as_toml, write_toml_bytes
 
 FILE_KEY = "scenario_file"
 

@@ -11,7 +11,7 @@ from simulation.experiments.chart import Chart
 from simulation.experiments.ensemble import Ensemble
 from simulation.experiments.lab import Lab
 from simulation.experiments.noise import Answer, Estimate, all_of
-from simulation.files.disk import read_toml
+from simulation.files.toml import read_toml
 from simulation.scenario import Scenario
 
 MATCHES = "matches"

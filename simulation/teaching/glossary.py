@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from resources import ROOT
-from simulation.files.disk import read_toml
+from simulation.files.toml import read_toml
 
 
 @cache

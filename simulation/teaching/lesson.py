@@ -9,7 +9,7 @@ from typing import Any
 from simulation.core.errors import InputError
 from simulation.core.notation import one_line
 from simulation.core.parameters import MAX_COUNT, Parameter, Values, check_table, count
-from simulation.files.disk import read_toml
+from simulation.files.toml import read_toml
 from simulation.scenario import SEED, Scenario, load, locate, refuse_newer
 from simulation.teaching import episode
 from simulation.teaching.episode import Episode

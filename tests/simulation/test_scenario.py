@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from resources import ROOT, bundled
 from simulation import InputError, Run, Scenario, load
-from simulation.files.disk import read_toml
+from simulation.files.toml import read_toml
 
 LINE = {"environment": {"kind": "line", "p": 0.9, "target": 0.5}, "learner": {"name": "hssl"}}
 ACTIONS = {"environment": {"kind": "actions", "rewards": [0.1, 0.9]}, "learner": {"name": "hdpa"}}

@@ -9,7 +9,7 @@ from simulation.debugger import narration
 from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
-from simulation.files.disk import read_toml
+from simulation.files.toml import read_toml
 
 ENDINGS = {
     "flaky-test": "on [173, 174), on the target.",

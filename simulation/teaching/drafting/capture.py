@@ -10,7 +10,7 @@ from simulation.core.parameters import Values
 from simulation.core.tree import level, position
 from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.snapshot import Frame
-from simulation.files.disk import read_toml
+from simulation.files.toml import read_toml
 from simulation.scenario import SPEED, Scenario, Stop, load
 from simulation.teaching.drafting.runs import Run
 from simulation.teaching.episode import LONGEST_PAGE, Episode

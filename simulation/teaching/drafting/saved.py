@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simulation.core.errors import InputError
-from simulation.files.disk import decoded, read_toml, write_toml
+from simulation.files.disk import decoded
+from simulation.files.toml import read_toml, write_toml
 from simulation.teaching.drafting.source import Source
 
 _LINE_END = re.compile(r"\r\n|\r|\n")

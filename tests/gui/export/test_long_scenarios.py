@@ -20,8 +20,8 @@ from simulation import Ensemble
 from simulation.debugger.recording import load_recording
 from simulation.experiments.results import write_runs, writing_runs
 from simulation.files.csv_out import as_json_cell, as_text_cell
-from simulation.files.disk import read_toml
 from simulation.files.provenance import provenance_of
+from simulation.files.toml import read_toml
 from tests.helpers import on_actions
 
 EXCEL_CELL = 32_767

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from simulation.core.errand import MANY, Errand, as_errand, report, reporting
 from simulation.core.notation import one_line
 from simulation.core.work import finish
-from simulation.files.disk import as_toml, replacing
+from simulation.files.disk import replacing
 from simulation.files.provenance import provenance_of
 from simulation.files.tables import cells
+from simulation.files.toml import as_toml
 
 LONG = {"environment": {"rewards": [[at / 7e4 for at in range(MANY + 5)]] * 2, "names": ['é"'] * (MANY + 5)}}
 

@@ -14,6 +14,7 @@ from simulation.core.work import finish
 from simulation.debugger.recording import load_recording
 from simulation.documents import load_document
 from simulation.files import disk
+from simulation.files.toml import read_toml
 from simulation.problems.actions import MAX_REWARDS
 from tests.helpers import FIXTURES, PROJECT, on_actions
 
@@ -35,7 +36,7 @@ def test_documents_open_as_windows_editors_save_them(tmp_path, original, encodin
 def test_every_released_format_still_opens_whole(path):
     """Never edit these fixtures. A new format version gets a new folder."""
     opened, _ = load_document(path)
-    stored = disk.read_toml(path)
+    stored = read_toml(path)
     if "pages" in stored:
         assert [page.title for page in opened.pages] == [page["title"] for page in stored["pages"]]
         return

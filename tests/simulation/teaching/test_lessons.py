@@ -8,7 +8,7 @@ from simulation import InputError
 from simulation.core.work import finish
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.session import Session
-from simulation.files.disk import read_toml
+from simulation.files.toml import read_toml
 from simulation.learners import LEARNERS
 from simulation.teaching import predict
 from simulation.teaching.course import work_out
