@@ -43,7 +43,7 @@ class Chain:
     @classmethod
     def of(cls, scenario: Scenario, most_states: int = MOST_STATES) -> "Chain":
         cls.check(scenario, most_states)
-        return _explore(scenario)
+        return _explore(scenario, _expected_states(scenario))
 
     @staticmethod
     def check(scenario: Scenario, most_states: int) -> None:
@@ -56,11 +56,7 @@ class Chain:
         model = scenario.environment.model
         if model.move or model.outside:
             raise InputError(f"The environment '{model.name}' is no fixed law, so it has no exact answers.", "model")
-        # Each level doubles the states, so a shallow tree tells at once whether the real one is too large.
-        if (
-            scenario.depth > 2
-            and len(_explore(scenario.with_values(depth=2)).nodes) << (scenario.depth - 2) > most_states
-        ):
+        if _expected_states(scenario) > most_states:
             raise _too_large()
 
     @cached_property
@@ -129,11 +125,19 @@ class _Start:
     pairing: Pairing
     memory: tuple[bytes, bytes]
     machine: Machine = field(compare=False)
+    expected_states: int = field(compare=False)
 
 
-def _explore(scenario: Scenario) -> Chain:
+def _expected_states(scenario: Scenario) -> int:
+    """Each level doubles the states, so a shallow tree tells at once about how many the real one has."""
+    if scenario.depth <= 2:
+        return 0
+    return len(_explore(scenario.with_values(depth=2), 0).nodes) << (scenario.depth - 2)
+
+
+def _explore(scenario: Scenario, expected_states: int) -> Chain:
     m = Run(scenario, track_time=False).machine
-    chain = _explore_from(_Start(scenario.pairing, (m.s.tobytes(), m.nodes.tobytes()), m))
+    chain = _explore_from(_Start(scenario.pairing, (m.s.tobytes(), m.nodes.tobytes()), m, expected_states))
     return replace(chain, _known={})  # or the kept one would gather the matrices of every environment
 
 
@@ -155,7 +159,8 @@ def _explore_from(start: _Start) -> Chain:
         questions = np.empty(len(fresh))
         events = np.empty((len(fresh), 2), np.int64)
         followers = np.empty((len(fresh), 2, own.size), np.uint64)
-        if not kernel.pick(len(fresh))(m, own, states, questions, followers, events, nodes, first_nodes):
+        loop = kernel.pick(max(len(fresh), start.expected_states - len(numbers)))
+        if not loop(m, own, states, questions, followers, events, nodes, first_nodes):
             raise RuleError(learner.false_markov_claim("changes `nodes`"))
         if (np.frombuffer(followers.data, m.s.dtype)["rng"] != first_rng).any():
             raise RuleError(learner.false_markov_claim("draws random numbers"))
