@@ -64,6 +64,7 @@ def write_film(figure: Figure, session: Session, path: Path, end: int, frames: i
 
 def _pictures(figure: Figure, session: Session, end: int, frames: int) -> Pictures:
     frame_maker = FrameMaker(session, waits=False)
+    frame_maker.others.last_moment = max(session.frontier, end)
     start = session.now
     per_frame = (end - start) / max(frames - 1, 1)
     for plot in figure.plots:

@@ -88,6 +88,8 @@ class ExportJob:
     def _still(self) -> Work[str]:
         with self.figure() as figure:
             session, warning = yield from self.recording.session_at(self.step)
-            frame = yield from figure.take_in_slices(FrameMaker(session, waits=False))
+            frame_maker = FrameMaker(session, waits=False)
+            frame_maker.others.last_moment = session.frontier
+            frame = yield from figure.take_in_slices(frame_maker)
             yield from stills.write_still(figure, frame, self.path)
         return warning

@@ -1,5 +1,6 @@
 """Samples of other seeds, from which a plot draws the band behind its curve."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -28,6 +29,10 @@ class Reach(NamedTuple):
 
     moments: range
     changes: Changes
+
+    def up_to(self, last: int) -> "Reach":
+        kept = self.moments[: max(bisect_right(self.moments, last), 1)]
+        return Reach(kept, before(self.changes, kept[-1]))
 
 
 def reaches(scenario: Scenario, by_queries: bool, now: int, frontier: int, changes: Changes) -> list[Reach | None]:

@@ -15,6 +15,7 @@ from simulation.debugger.crowds.spreads import Chances, Spread, Walkers
 from simulation.debugger.crowds.walkers import Crowd, has_crowd
 from simulation.debugger.ledger import Changes
 from simulation.debugger.session import Session
+from simulation.engine.machine import NEVER
 
 LEAD = 0.75
 """The crowd is worked out this much of a stretch ahead and behind, so that playing finds it ready."""
@@ -71,6 +72,8 @@ class Others:
         self._failed: set[int] = set()
         self._shared = [changes_of.Shared(lane.scenario, lane.entrant) for lane in session.lanes]
         self.has_bands = True
+        self.last_moment = NEVER
+        """No frame will go further, so nothing is worked out for what comes after it."""
         self.jobs: list[Job] = []
         self.needed: list[Job] = []
         """Those of the jobs that the last frame itself lacks. The others prepare for playing."""
@@ -129,7 +132,7 @@ class Others:
     def _fill(self, lane: int, moment: int, changes: Changes) -> Work[None]:
         try:
             if not self._crowds[lane].knows(moment, changes):
-                yield from self._crowds[lane].fill(moment, changes)
+                yield from self._crowds[lane].fill(moment, changes, max(self.last_moment, moment))
         except Exception:
             self._failed.add(lane)
             if not self._solos[lane].plugins:  # a user's rule may fail under another seed, and this run go well
@@ -158,6 +161,7 @@ class Others:
         changes = self._shared[lane].changes
         is_possible = self.has_bands and lane == session.focus and not solo.environment.model.outside
         wanted = reaches(solo, self._by_queries, session.now, session.frontier, changes)
+        wanted = [reach and reach.up_to(self.last_moment) for reach in wanted]
         whole = self._band(("whole", lane), wanted[0], changes) if is_possible else None
         yield whole
         if not is_possible or wanted[1] == wanted[0]:

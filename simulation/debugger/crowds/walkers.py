@@ -92,11 +92,12 @@ class Crowd:
         given_up = self._given_up
         return given_up is not None and moment >= given_up[0] and given_up[1] == changes
 
-    def fill(self, moment: int, changes: Changes) -> Work[None]:
+    def fill(self, moment: int, changes: Changes, furthest: int = NEVER) -> Work[None]:
         """Afterwards it knows the moment, or that it is too far."""
         for source in self.sources(changes):
             first = max(moment - 1, 0) // source.stretch_length * source.stretch_length
-            if stretch := (yield from source.stretch(first, first + source.stretch_length, changes)):
+            last = min(first + source.stretch_length, furthest)
+            if stretch := (yield from source.stretch(first, last, changes)):
                 others = [each for each in self._stretches if each.first != first]
                 self._stretches = (stretch, *others[: STRETCHES_KEPT - 1])
                 self.stretch_length = source.stretch_length
