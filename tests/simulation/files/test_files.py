@@ -102,7 +102,7 @@ def test_one_greek_letter_is_not_taken_for_another_encoding(tmp_path, encoding):
 
 
 def test_what_could_not_be_opened_again_is_not_saved(tmp_path, monkeypatch):
-    monkeypatch.setattr(disk, "MAX_BYTES", 100)
+    monkeypatch.setattr("simulation.files.toml.MAX_BYTES", 100)
     (tmp_path / "a.toml").write_text("earlier")
     with pytest.raises(InputError, match="that can be opened again"):
         on_actions("hdpa", [0.5] * 50).save(tmp_path / "a.toml")
