@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -17,6 +18,7 @@ from simulation.debugger.hiding import as_shown
 from simulation.debugger.session import Halt, Reason, Session
 from simulation.debugger.snapshot import Frame
 from simulation.teaching.course import Course, Position, work_out
+from simulation.teaching.episode import Episode, Event
 from simulation.teaching.lesson import Page
 from simulation.teaching.prose import Prose
 from simulation.teaching.question import Kind
@@ -81,17 +83,35 @@ class PageRun(QObject):
         def prepare(session: Session) -> Work[Course]:
             course = yield from work_out(page)
             if page.episode:
-                session.set_interventions(page.episode.interventions)  # a restart has none
                 is_still = course.goal == page.episode.start
-                yield from (course.rest if is_still else Position(page.episode.start)).reach(session)
+                yield from _begin_at(course.rest if is_still else Position(page.episode.start), page.episode, session)
                 session.goal = course.goal
             return course
 
-        self._simulator.do(Task(prepare, "Preparing", self._take_course, pauses=False))
+        def look_ahead(session: Session) -> Work[Course]:
+            course = yield from work_out(page)
+            if self._page is page:  # the lesson may have been left since
+                session.goal = course.goal
+            return course
+
+        episode = page.episode
+        if episode and _may_start_at_once(episode, page):
+            self._simulator.do(Task(partial(_begin_at, Position(episode.start), episode), "Preparing", pauses=False))
+            self._simulator.do(Task(look_ahead, then=partial(self._take_late_course, page), is_aside=True))
+        else:
+            self._simulator.do(Task(prepare, "Preparing", self._take_course, pauses=False))
 
     def _take_course(self, course: Course) -> None:
         self.course = course
         self._show()
+
+    def _take_late_course(self, page: Page, course: Course) -> None:
+        if self._page is not page:
+            return
+        self._take_course(course)
+        frame = self._simulator.frame
+        if frame and self._simulator.direction > 0 and frame.now >= course.goal:  # playing has overtaken the search
+            self._simulator.do(Task(course.rest.reach))
 
     def _is_on_its_run(self, frame: Frame, page: Page | None) -> bool:
         return bool(page and page.episode and page.episode.is_run_of(frame))
@@ -249,6 +269,17 @@ class PageRun(QObject):
 
     def _play(self, _: object) -> None:
         self._simulator.play(1)
+
+
+def _may_start_at_once(episode: Episode, page: Page) -> bool:
+    """Convergence can take seconds to find while the learner is still being compiled."""
+    runs_to_convergence = isinstance(episode.until, Event) and episode.until.breakpoint.kind == "convergence"
+    return runs_to_convergence and not page.question and episode.phase is None
+
+
+def _begin_at(position: Position, episode: Episode, session: Session) -> Work[None]:
+    session.set_interventions(episode.interventions)  # a restart has none
+    yield from position.reach(session)
 
 
 def _aim_at_the_end(session: Session, course: Course) -> Work[None]:

@@ -50,6 +50,8 @@ class Task:
     """A newer task with the same word takes this one's place."""
     asks: bool = False
     """Whether it may ask for new answers from outside. It is begun again after each that it had to wait for."""
+    is_aside: bool = False
+    """It leaves the session's moment alone, and goes on between other tasks and while the run plays. One at a time."""
     work: Generator[float, None, Any] | None = field(default=None, init=False)
     origin: tuple[int, int | None] = field(default=(0, None), init=False)
     """The moment and the phase at which it began."""
@@ -81,6 +83,7 @@ class Worker(QObject):
         self._frame_maker: FrameMaker | None = None
         self._serial = 0
         self._tasks: deque[Task] = deque()
+        self.aside: Task | None = None
         self._direction = 0
         self._owed = 0.0
         self._played_at = self._framed_at = 0.0
@@ -114,6 +117,7 @@ class Worker(QObject):
         self._halt = None
         self.play_requests = 0
         self._drop_tasks()
+        self.aside = None
         self._results.clear()
         self._timer.stop()
         self._failed = None
@@ -167,6 +171,9 @@ class Worker(QObject):
     def add(self, task: Task) -> None:
         if not self._frame_maker:
             return
+        if task.is_aside:
+            self.aside = task
+            return
         if task.pauses:
             self._direction = 0
             self._wait_with(None)
@@ -210,7 +217,7 @@ class Worker(QObject):
     def _arm(self) -> None:
         if not self._frame_maker:
             return
-        if self._tasks or (self._is_playing and self._is_behind()):
+        if self._tasks or self.aside or (self._is_playing and self._is_behind()):
             self._timer.start(0)
         elif self._is_playing or (self._is_stale and self.drawn.is_set()):
             last = max(self._framed_at, self._played_at) if self._direction else self._framed_at
@@ -314,6 +321,8 @@ class Worker(QObject):
             return
         session = self._frame_maker.session
         began = time.perf_counter()
+        if self.aside and not self._tasks:
+            self._continue_aside(session)
         if self._tasks:
             with self._courier.asking() if self._tasks[0].asks else nullcontext():
                 if not self._continue(self._tasks[0], session):
@@ -349,12 +358,26 @@ class Worker(QObject):
             except StopIteration as done:
                 result = done.value
         self._end(self._tasks.popleft())
-        self._is_stale = True
         if isinstance(result, Session):
             self._change_session(result)
+        self._finish(task, result)
+        return True
+
+    def _continue_aside(self, session: Session) -> None:
+        assert self.aside
+        task = self.aside
+        self.aside = None  # so that one that fails is not taken up again
+        task.work = task.work or task.action(session)
+        try:
+            next(task.work)
+            self.aside = task
+        except StopIteration as done:
+            self._finish(task, done.value)
+
+    def _finish(self, task: Task, result: Any) -> None:
+        self._is_stale = True
         if task.then:
             self._results.append((task.then, result))
-        return True
 
     def _play(self, session: Session) -> None:
         now = time.perf_counter()

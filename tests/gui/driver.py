@@ -59,9 +59,12 @@ class Driver:
 
     def settle(self):
         """Until everything asked for so far is done and drawn."""
-        done = []
-        self.window.simulator.do(Task(lambda session: None, then=done.append, pauses=False))
-        self.wait(lambda: done)
+        simulator = self.window.simulator
+        asides = []
+        while asides[-1:] != [None]:
+            asides.clear()
+            simulator.do(Task(lambda session: simulator.worker.aside, then=asides.append, pauses=False))
+            self.wait(lambda: asides)
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.bench.refresh()
         self.bench.stage.repaint()

@@ -1,10 +1,15 @@
 """Reading a lesson: a page waits, plays when asked, asks its question, and survives the reader's trials."""
 
+import threading
+
+import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from gui.state.modes import Mode
 from gui.state.view_state import FrontPage
+from simulation.core.work import finish
 from simulation.debugger.crowds.others import Nodes
+from simulation.teaching.course import work_out
 from simulation.teaching.lesson import Lesson
 from tests.gui.driver import warm
 from tests.helpers import FIXTURES
@@ -207,3 +212,32 @@ def test_space_waits_at_a_question_on_a_page_of_words_too(ui):
     ui.lesson_panel.question.options[0].click()
     ui.press("Space")
     assert ui.window.lesson_mode.index == 1
+
+
+@pytest.mark.parametrize("is_overtaken", [False, True])
+def test_a_page_plays_while_its_convergence_is_still_looked_for(ui, monkeypatch, is_overtaken):
+    scenario = {"environment": {"rewards": [0.2, 0.8]}, "learner": {"name": "hdpa", "delta": 0.05}}
+    page = {"title": "Go", "text": "Go.", "then": "Done.", "until": "convergence", "speed": 500, "scenario": scenario}
+    lesson = Lesson.parse({"format": 2, "title": "T", "pages": [page]}, FIXTURES)
+    goal = finish(work_out(lesson.pages[0])).goal
+    gate = threading.Event()
+
+    def held(page):
+        while not gate.wait(0.001):
+            yield 0.0
+        return (yield from work_out(page))
+
+    monkeypatch.setattr("gui.controls.page_run.work_out", held)
+    ui.window.lesson_mode.open(lesson)
+    ui.wait(lambda: ui.frame)
+    ui.window.commands["step"].trigger()
+    ui.wait(lambda: ui.frame.now == 1)
+    if is_overtaken:
+        ui.window.simulator.play(1)
+        ui.wait(lambda: ui.frame.now > goal)
+    gate.set()
+    if not is_overtaken:
+        ui.settle()
+        ui.window.simulator.play(1)
+    ui.wait(lambda: not ui.window.simulator.direction and ui.frame.now == goal)
+    assert ui.lesson_panel.conclusion.toPlainText() == "Done."
