@@ -133,3 +133,12 @@ def test_while_another_process_compiles_short_calls_stay_plain(fresh_kernels, mo
 def test_a_small_command_compiles_nothing(tmp_path, words):
     done = treewalk(*words, env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)})
     assert json.loads(done.stdout.splitlines()[-1]) and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["hdpa-8", "hssl-small"])
+def test_a_small_picture_compiles_nothing(tmp_path, name):
+    cache = tmp_path / "cache"
+    cache.mkdir()
+    picture = tmp_path / "view.png"
+    treewalk("render", name, "--step", "10", "-o", picture, env={**os.environ, "NUMBA_CACHE_DIR": str(cache)})
+    assert picture.exists() and not list(cache.iterdir())
