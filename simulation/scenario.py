@@ -1,5 +1,6 @@
 """A scenario says everything about a run. It is read from, and written to, one TOML file."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -296,9 +297,9 @@ def locate(name: str | Path, *folders: str) -> Path:
     """A path, or the name of a bundled file in one of these folders, or else among the scenarios."""
     path = Path(name)
     known = {key: file for folder in folders or ("scenarios",) for key, file in bundled(folder).items()}
-    if not path.is_file() and str(name) in known:
+    if str(name) in known and not path.is_file():
         return known[str(name)]
-    if not path.exists() and not path.suffix and len(path.parts) == 1:
+    if not path.suffix and len(path.parts) == 1 and not os.path.lexists(path):
         raise unknown("file or bundled name", name, known)
     return path
 

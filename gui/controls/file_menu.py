@@ -1,5 +1,6 @@
 """The File menu, and every way that a file gets into the window."""
 
+import os
 import secrets
 from concurrent.futures import CancelledError
 from functools import partial
@@ -37,7 +38,7 @@ def start_reading(name: str | Path) -> Reading:
 
 
 def is_table_file(name: str | Path) -> bool:
-    return Path(name).suffix.lower() in TABLE_SUFFIXES and Path(name).is_file()
+    return Path(name).suffix.lower() in TABLE_SUFFIXES and os.path.lexists(name)
 
 
 class FileMenu(QObject):

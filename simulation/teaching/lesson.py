@@ -1,5 +1,6 @@
 """A lesson is a data file of pages. A page has words, and may show a run or an experiment, and ask a question."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -112,7 +113,7 @@ class _PageParser:
         if isinstance(given, dict):
             scenario = Scenario.parse(given, self._folder)
         elif isinstance(given, str):
-            scenario = load(self._folder / given if (self._folder / given).is_file() else given)
+            scenario = load(self._folder / given if os.path.isfile(self._folder / given) else given)  # noqa: PTH113
         elif given is None and self._earlier:
             scenario = self._earlier
         else:

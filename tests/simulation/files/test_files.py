@@ -46,6 +46,12 @@ def test_every_released_format_still_opens_whole(path):
         assert written[table] == values if not isinstance(values, dict) else values.items() <= written[table].items()
 
 
+@pytest.mark.parametrize("ending", ["", ".toml", ".csv"])
+def test_a_name_too_long_for_the_system_is_bad_input(ending):
+    with pytest.raises(InputError):
+        load_document("a" * 400 + ending)
+
+
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.toml").open("wb") as file:
         file.truncate(disk.MAX_BYTES + 1)
