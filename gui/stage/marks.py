@@ -83,11 +83,6 @@ class Box(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
-    def overlaps(self, other: "Box") -> bool:
-        return (
-            self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
-        )
-
     def moved_into(self, outer: "Box") -> "Box":
         across = max(outer.left - self.left, min(outer.right - self.right, 0))
         down = max(outer.top - self.top, min(outer.bottom - self.bottom, 0))

@@ -62,12 +62,16 @@ def is_inside(box, outer):
     return max(abs(a - b) for a, b in zip(box, box.moved_into(outer), strict=True)) < 1e-6
 
 
+def overlap(a, b):
+    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
+
+
 def check(picture, pointers):
     """Returns where its nodes are."""
     scenes = picture.scenes(pointers=pointers)
     marks = picture.marks(scenes)
     texts = texts_in(marks)
-    assert not [(a.text, b.text) for a, b in combinations(texts, 2) if a.box.overlaps(b.box)]
+    assert not [(a.text, b.text) for a, b in combinations(texts, 2) if overlap(a.box, b.box)]
     assert all(is_inside(text.box, picture.box) for text in texts)
     explained = {mark.meaning for mark in picture.legend_marks()} | SELF_EXPLAINING
     for scene in scenes:
