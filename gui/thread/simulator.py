@@ -15,7 +15,7 @@ from simulation.debugger.close_look import Request
 from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.recording import Recording
 from simulation.debugger.snapshot import Frame
-from simulation.engine.kernels import Policy, policy, start_numba
+from simulation.engine.kernels import Policy, start_numba
 from simulation.engine.linking import Pairing
 from simulation.scenario import pairings_of
 
@@ -71,7 +71,6 @@ class Simulator(QObject):
         self.worker = Worker()
         self.worker.moveToThread(self._thread)
         self._commanded.connect(self.worker.execute)
-        self._commanded.emit(lambda worker: policy.set(Policy.ELSEWHERE))
         self.worker.framed.connect(self._receive)
         self.worker.halted.connect(self._pass_halt)
         self.worker.progressed.connect(self.progressed)
@@ -104,6 +103,7 @@ class Simulator(QObject):
         self._play_requests = 0
         self._stopped()
         self._commanded.emit(Worker.close)
+        self._set_policy(Policy.ELSEWHERE)
         self._crowd_compiler.stop()
         self.opening.emit(recording)
 
@@ -132,15 +132,19 @@ class Simulator(QObject):
             self._numba_starter.start()
 
         def compile_crowd() -> None:
+            self._set_policy(Policy.THRIFTY)  # for what else may come, such as an other future's learner
             if self._has_crowd:
                 self._crowd_compiler.prepare(self._pairings, lambda: self._start_background(serial))
 
         self.compiler.prepare(self._pairings, compile_crowd)
 
+    def _set_policy(self, policy: Policy) -> None:
+        self._commanded.emit(lambda worker: setattr(worker, "policy", policy))
+
     def _do_without_the_compiler(self, message: str, details: str) -> None:
         if self._held is None:
             cause = "".join(details.strip().splitlines()[-1:])
-            self._send(lambda worker: policy.set(Policy.THRIFTY))
+            self._set_policy(Policy.THRIFTY)
             self.refused.emit(f"{message} There is no crowd and no outlook. {cause}")
         else:
             self.crashed.emit(message, details)

@@ -24,6 +24,7 @@ from simulation.debugger.crowds.others import Nodes
 from simulation.debugger.frame_maker import FrameMaker
 from simulation.debugger.recording import Recording
 from simulation.debugger.session import Halt, Session
+from simulation.engine.kernels import Policy, policy
 from simulation.environments.outside import AnswerPending
 
 FRAME_SECONDS = 1 / 60
@@ -73,6 +74,7 @@ class Worker(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.speed = 1.0
+        self.policy = Policy.THRIFTY
         self.wanted: tuple[Ids, ...] = ()
         self.with_before = False
         self._nodes = Nodes.CROWD
@@ -238,6 +240,7 @@ class Worker(QObject):
         self._arm()
 
     def _guarded(self, action: Callable[[], None]) -> None:
+        policy.set(self.policy)  # Qt's thread gets a new context for each call into Python
         try:
             action()
         except AnswerPending:

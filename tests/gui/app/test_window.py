@@ -163,6 +163,7 @@ def test_on_a_cold_cache_it_steps_at_once_changes_over_and_closes(ui, monkeypatc
     made = {}
     monkeypatch.setattr(kernels, "kernel", lambda *key: made.get(key) or made.setdefault(key, kernels.Kernel(*key)))
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(kernels, "WORTH_COMPILING", 0)  # left to itself, the window's process would compile at once
     ui.window.document.open(Recording(scenario))
     ui.press("Right", "Right", "Right")
     child = ui.window.simulator.compiler.findChild(QProcess)
