@@ -110,11 +110,10 @@ def replacing(path: Path) -> Iterator[Path]:
 def _put_in_place(scratch: Path, target: Path) -> None:
     """What took hours to work out is not thrown away because its file was opened in the meantime."""
     try:
-        scratch.replace(target)
+        held.replace_patiently(scratch, target)
     except PermissionError as error:
-        if not (held.stays_held(scratch, held.REPLACE) or held.stays_held(target, held.REPLACE)):
-            scratch.replace(target)
-            return
+        if not held.CAN_BE_HELD:
+            raise
         endings = chain(["new"], (f"new-{number}" for number in count(2)))
         spares = (target.with_stem(f"{target.stem}-{ending}") for ending in endings)
         spare = next(each for each in spares if not os.path.lexists(each))

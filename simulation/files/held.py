@@ -3,10 +3,12 @@
 import ctypes
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from simulation.core.errors import InputError
 
+CAN_BE_HELD = sys.platform == "win32"
 HELD = "another program has it open"
 READ = 0x80000000
 REPLACE = 0x00010000
@@ -41,3 +43,13 @@ def stays_held(path: Path, access: int) -> bool:
             return False
         time.sleep(seconds)
     return is_held(path, access)
+
+
+def replace_patiently(scratch: Path, target: Path) -> None:
+    """Even a program that shares the file with all others keeps it from being replaced, which `is_held` cannot see."""
+    for seconds in PAUSES if CAN_BE_HELD else ():
+        with suppress(PermissionError):
+            scratch.replace(target)
+            return
+        time.sleep(seconds)
+    scratch.replace(target)

@@ -61,7 +61,7 @@ def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
 
 @pytest.mark.parametrize(
     ("call", "code"),
-    [("os.fsync", errno.ENOSPC), ("pathlib.Path.touch", errno.EROFS), ("pathlib.Path.replace", errno.EACCES)],
+    [("os.fsync", errno.ENOSPC), ("pathlib.Path.touch", errno.EROFS), ("pathlib.Path.replace", errno.EIO)],
 )
 def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path, monkeypatch, call, code):
     def fail(*arguments, **options):

@@ -89,6 +89,7 @@ def held_in_pretence(path):
         return refuse
 
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(held, "CAN_BE_HELD", True)
         patch.setattr(held, "is_held", lambda asked, access: asked == path)
         patch.setattr(Path, "replace", refusing(Path.replace))
         patch.setattr(Path, "read_bytes", refusing(Path.read_bytes))
