@@ -14,6 +14,8 @@ UNNOTICED_SECONDS = 0.05
 SILENT_SECONDS = 2.0
 """Work that reports nothing for so long is held up by something else, such as a slow disk."""
 FULL = 1000
+READING = "reading"
+WRITING = "writing"
 
 
 def progress_dialog(parent: QWidget, text: str) -> QProgressDialog:
@@ -34,18 +36,18 @@ def show_progress(dialog: QProgressDialog, done: float) -> None:
 def wait_for(errand: Errand[Result], parent: QWidget, text: str, *, writes: bool = False) -> Result:
     """Its result. A long one shows progress in a modal dialog, and raises CancelledError on Cancel or on quitting.
 
-    One that `writes` is seen to its end even then, so that its result tells whether the file was replaced.
+    One that `writes` is not stopped by quitting. On Cancel, its result tells whether the file was replaced.
     """
     if not (errand.wait_if_short(SILENT_SECONDS) or errand.wait(UNNOTICED_SECONDS)):
-        _watch(errand, parent, text)
+        _watch(errand, parent, text, writes)
     if errand.is_cancelled and not writes:
         raise CancelledError
     return errand.future.result()
 
 
-def _watch(errand: Errand[Result], parent: QWidget, text: str) -> None:
+def _watch(errand: Errand[Result], parent: QWidget, text: str, writes: bool) -> None:
     dialog = progress_dialog(parent.window(), text)
-    dialog.setObjectName("waiting")
+    dialog.setObjectName(WRITING if writes else READING)
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
     loop = QEventLoop()
     timer = QTimer(dialog, interval=LOOK_MS)
@@ -57,7 +59,7 @@ def _watch(errand: Errand[Result], parent: QWidget, text: str) -> None:
     dialog.show()
     loop.exec()
     timer.stop()
-    if not errand.future.done():  # the program is ending
+    if not (writes or errand.future.done()):  # the program is ending
         errand.cancel()
     dialog.reset()
     dialog.setObjectName("")
@@ -65,8 +67,8 @@ def _watch(errand: Errand[Result], parent: QWidget, text: str) -> None:
 
 
 def give_up_waiting(window: QWidget) -> bool:
-    """As its Cancel button does. Returns whether there was anything to give up."""
-    dialogs = window.findChildren(QProgressDialog, "waiting")
-    for dialog in dialogs:
+    """Reading is cancelled, and writing is left to end. Returns whether there is either."""
+    readings = window.findChildren(QProgressDialog, READING)
+    for dialog in readings:
         dialog.canceled.emit()
-    return bool(dialogs)
+    return bool(readings or window.findChildren(QProgressDialog, WRITING))

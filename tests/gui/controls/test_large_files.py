@@ -103,14 +103,14 @@ def test_cancelling_the_save_on_closing_keeps_the_window(ui, meanwhile, large, t
     assert document.is_unsaved and not document.path.exists()
 
 
-def test_closing_during_a_save_drops_it_and_then_asks(ui, meanwhile, large, tmp_path):
+def test_closing_waits_for_a_save(ui, meanwhile, large, tmp_path):
     document = edited(ui, large)
     folder = tmp_path / "kept"
     folder.mkdir()
     meanwhile(lambda dialog: ui.window.close())
-    assert not document.save_to(folder / "run.toml")
+    assert document.save_to(folder / "run.toml")
     ui.wait(lambda: not ui.window.isVisible())
-    assert ui.questions == 1 and not list(folder.iterdir())
+    assert ui.questions == 0 and load(folder / "run.toml").seed == 5
 
 
 def test_a_very_long_paste_into_typed_rewards_is_previewed(ui):
