@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
 
+from simulation.engine.cache import environment_for_child
 from simulation.plugins.loading import PROJECT
 
 
@@ -23,6 +24,10 @@ class ChildProcess(QObject):
 
     def start(self, command: Sequence[str]) -> None:
         self.stop()
+        environment = QProcessEnvironment()
+        for name, value in environment_for_child().items():
+            environment.insert(name, value)
+        self._process.setProcessEnvironment(environment)
         self._is_awaited = True
         self._process.start(command[0], command[1:])
 

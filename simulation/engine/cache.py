@@ -25,6 +25,11 @@ def folder() -> Path:
     return Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder(), "treewalk-compiled")
 
 
+def environment_for_child() -> dict[str, str]:
+    """A child starts in another folder, where a relative path would lead to another cache."""
+    return {**os.environ, "NUMBA_CACHE_DIR": str(folder().parent.absolute())}
+
+
 def prune() -> None:
     oldest = time.time() - KEPT_DAYS * 86_400
     for path in folder().glob("*"):

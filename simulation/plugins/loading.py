@@ -7,6 +7,7 @@ from pathlib import Path
 
 from simulation.core.errors import RuleError
 from simulation.core.plugin import Plugin, place_in
+from simulation.engine.cache import environment_for_child
 from simulation.environments.declaration import Model
 from simulation.learners.declaration import Learner
 from simulation.user_files import read_plugin, register
@@ -27,6 +28,7 @@ def load_plugin(path: str | Path) -> Learner | Model:
     done = subprocess.run(
         trial_command(plugin),
         cwd=PROJECT,
+        env=environment_for_child(),
         capture_output=True,
         check=False,
         stdin=subprocess.DEVNULL,

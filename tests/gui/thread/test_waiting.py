@@ -3,6 +3,7 @@
 import sys
 import time
 
+from gui.thread.child import ChildProcess
 from gui.thread.worker import Task
 from simulation import load, warmup
 from simulation.debugger.recording import Recording
@@ -66,3 +67,13 @@ def test_progress_goes_when_a_task_is_superseded(ui):
     ui.window.simulator.do(Task(lambda session: None, supersedes="same"))
     ui.settle()
     assert not progress.isVisible()
+
+
+def test_a_child_finds_a_cache_that_is_named_by_a_relative_path(qtbot, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", "mine")
+    child = ChildProcess(None)
+    script = "import os, sys; sys.exit(os.path.abspath(os.environ['NUMBA_CACHE_DIR']))"
+    with qtbot.waitSignal(child.ended, timeout=15_000) as ended:
+        child.start([sys.executable, "-S", "-c", script])
+    assert ended.args[1].strip() == str(tmp_path / "mine")
