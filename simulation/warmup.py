@@ -1,6 +1,8 @@
 """Fills numba's disk cache for a learner. Compiling holds the interpreter's lock, so the window has a child do it."""
 
+import ctypes
 import os
+import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -32,6 +34,9 @@ from simulation.learners import LEARNERS
 from simulation.run import Run
 from simulation.scenario import Scenario, load, pairings_of
 from simulation.user_files import read_plugin, register
+
+THIS_PROCESS = -1
+"""Windows' handle for it."""
 
 
 class Purpose(NamedTuple):
@@ -87,10 +92,17 @@ def warm(pairing: Pairing, purpose: str) -> None:
     cache.store(_stamp(pairing, purpose), " ".join(each.name for each in files if each.are_ready()).encode())
 
 
+def _give_way() -> None:
+    """To all other work on the computer."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(THIS_PROCESS), subprocess.IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(19)
+
+
 def warm_the_rest() -> None:
     """What the bundled scenarios need comes first, and then the other learners."""
-    if hasattr(os, "nice"):
-        os.nice(19)
+    _give_way()
     usual = pairings_of(map(load, bundled("scenarios")))
     others = [Pairing.named(learner) for learner in LEARNERS.values()]
     for pairings in (usual, others):
