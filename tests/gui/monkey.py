@@ -4,9 +4,10 @@ import random
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QPoint, QPointF, QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QPushButton
 
@@ -15,7 +16,10 @@ from gui.export.job import FORMATS
 from gui.export.share_dialog import ShareDialog
 from gui.panels.catalogue import Kind, entries_of
 from resources import bundled
-from tests.helpers import FIXTURES
+from simulation.core.errand import MANY
+from simulation.debugger.recording import Recording
+from tests.gui.trackpad import pinch, swipe
+from tests.helpers import FIXTURES, on_actions
 
 OPEN_DIALOGS = {
     "open",
@@ -55,6 +59,8 @@ class Monkey:
         self.weights = {
             self.command: 12,
             self.point: 4,
+            self.touch: 1,
+            self.save_and_open: 0.1,
             self.edit: 2,
             self.pick: 1,
             self.open: 0.6,
@@ -92,6 +98,22 @@ class Monkey:
         end = self.random.choice((start, end))
         QTest.mouseMove(widget, end)
         QTest.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=end)
+
+    def touch(self):
+        stage = self.window.bench.stage
+        at = QPointF(self.random.randrange(stage.width()), self.random.randrange(stage.height()))
+        way = self.random.choice((-1, 1))
+        gestures = (pinch(0.05 * way, 12, at), swipe(8 * way, 1, 20, at), swipe(0, 8 * way, 20, at))
+        for event in self.random.choice(gestures):
+            QCoreApplication.sendEvent(stage, event)
+
+    def save_and_open(self):
+        """Now and then it is a file that takes long enough to show its progress."""
+        if self.random.random() < 0.3:
+            self.window.document.open(Recording(on_actions("hdpa", [self.random.random() for _ in range(3 * MANY)])))
+        with TemporaryDirectory() as folder:
+            if self.window.document.save_to(Path(folder, "run.toml")):
+                self.window.file_menu.open(Path(folder, "run.toml"))
 
     def _visible(self, kind):
         return [widget for widget in self.window.findChildren(kind) if widget.isVisible()]
