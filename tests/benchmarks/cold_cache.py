@@ -20,17 +20,22 @@ COMMANDS = (
     "render hdpa-8 --step 30 -o {}/a.png",
     "render hssl-small --step 10 -o {}/a.png",
     "render jumps-chase --step 43 -o {}/a.png",
+    "render race-pursuit --step 100 -o {}/a.png",
     "render race-walkers --step 100 -o {}/a.png",
 )
 
 
-def taken(words, is_cold, prints_the_time=False):
+def output_of(words, is_cold):
     with tempfile.TemporaryDirectory() as folder:
         added = {"XDG_CONFIG_HOME": folder, **({"NUMBA_CACHE_DIR": str(Path(folder, "cache"))} if is_cold else {})}
         command = [sys.executable, *(word.format(folder) for word in words)]
-        began = time.time()
-        done = subprocess.run(command, cwd=PROJECT, env=os.environ | added, check=True, capture_output=True)
-        return (float(done.stdout) if prints_the_time else time.time()) - began
+        return subprocess.run(command, cwd=PROJECT, env=os.environ | added, check=True, capture_output=True).stdout
+
+
+def taken(words, is_cold, prints_the_time=False):
+    began = time.time()
+    output = output_of(words, is_cold)
+    return (float(output) if prints_the_time else time.time()) - began
 
 
 def cold_and_warm(words, tries, **options):
@@ -54,6 +59,10 @@ def cold_cache():
             f"{cold / warm:.2f}x ({shown(cold)})",
             "1.2x",
         )
+    plain, gap = map(float, output_of(["-m", "tests.benchmarks.changing_over", "jumps-chase"], True).split())
+    row(
+        "Flat out from the start: time as plain Python; longest gap between frames", f"{shown(plain)}; {shown(gap)}", ""
+    )
     for text in COMMANDS:
         cold, warm = cold_and_warm(["main.py", *text.split()], 2)
         row(f"`treewalk {text.partition(' -o')[0]}`", f"{cold / warm:.2f}x ({shown(cold)})", "1.5x")
