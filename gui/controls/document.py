@@ -93,7 +93,7 @@ class Document(QObject):
         return self._is_edited or (recording.is_marked and recording.marks != self._saved_marks)
 
     def count_as_saved(self) -> None:
-        """For when the run has been put into something else that will be saved, such as a lesson."""
+        """For when the run has been given up, or put into something else that will be saved, such as a lesson."""
         self._is_edited = False
         self._note_saved(self.recording)
         self.changed.emit()

@@ -23,6 +23,7 @@ from simulation import InputError
 from simulation.core.errand import Errand
 from simulation.debugger.recording import Recording
 from simulation.documents import load_document
+from simulation.files.disk import stamp_of
 from simulation.files.tables import TABLE_SUFFIXES
 from simulation.problems import Actions
 from simulation.scenario import document_for_table
@@ -93,6 +94,13 @@ class FileMenu(QObject):
     def show(self, found: Recording | Lesson, path: Path) -> bool:
         own_path = None if path.is_relative_to(ROOT) else path
         if isinstance(found, Recording):
+            if self.document.is_unsaved:
+                before = stamp_of(path)
+                if not self.document.may_discard():
+                    return False
+                if stamp_of(path) != before:  # it has just been saved to, so what was read is out of date
+                    return self.open(path)
+                self.document.count_as_saved()
             # Save must never write a recording over a scenario or a table that somebody wrote by hand.
             is_open = self.document.open(found, own_path if found.fingerprint or found.agent else None)
         else:

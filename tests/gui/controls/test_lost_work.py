@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from gui.thread.worker import Task
 from simulation import load
 from simulation.debugger.breakpoints import Breakpoint
 from simulation.debugger.recording import Recording, load_recording
@@ -120,3 +121,17 @@ def test_a_new_rivals_rate_suits_the_rewards_and_setup_says_so(ui):
     own, rival = ui.window.setup.learner_forms
     assert ui.frame.lanes[1].values["lambda"] == 0.01 == float(rival.form.fields["lambda"].placeholderText())
     assert "chosen to suit" in rival.choice.text() and not own.choice.text()
+
+
+@pytest.mark.parametrize(("reply", "changes"), [("Save", 2), ("Discard", 1)])
+def test_opening_the_open_file_shows_what_it_holds_after_the_question(ui, tmp_path, reply, changes):
+    path = tmp_path / "run.toml"
+    ui.open("hdpa-8", 60)
+    for delta in (0.05, 0.03):
+        ui.window.simulator.do(Task(lambda session, delta=delta: session.intervene("delta", delta)))
+        ui.press("Right")
+        assert path.exists() or ui.window.document.save_to(path)
+    ui.reply = QMessageBox.StandardButton[reply]
+    assert ui.window.file_menu.open(path)
+    ui.settle()
+    assert ui.questions == 1 and len(ui.frame.interventions) == len(load_recording(path).interventions) == changes
