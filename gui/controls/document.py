@@ -13,7 +13,7 @@ from gui.state.modes import Event, Mode
 from gui.state.view_state import ViewState
 from gui.thread.simulator import Simulator
 from gui.widgets.banner import Banner
-from gui.widgets.save_dialog import ask_where_to_save
+from gui.widgets.file_dialogs import ask_where_to_save
 from gui.widgets.waiting import wait_for
 from simulation import InputError, Scenario
 from simulation.core.errand import Errand

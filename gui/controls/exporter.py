@@ -25,7 +25,7 @@ from gui.state.modes import Mode
 from gui.state.view_state import FrontPage, ViewState
 from gui.widgets.banner import NEWS, TROUBLE
 from gui.widgets.failures import explain
-from gui.widgets.save_dialog import ask_where_to_save
+from gui.widgets.file_dialogs import ask_where_to_save
 from simulation.debugger.snapshot import Frame
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gui import widgets
 from gui.controls.commands import Commands
@@ -17,6 +17,7 @@ from gui.panels.actions_form import TABLE_PATTERNS
 from gui.panels.catalogue import lessons as bundled_lessons
 from gui.panels.catalogue import scenario_groups
 from gui.tables.importer import TableImporter
+from gui.widgets.file_dialogs import ask_what_to_open
 from gui.widgets.waiting import wait_for
 from resources import ROOT
 from simulation import InputError
@@ -67,9 +68,8 @@ class FileMenu(QObject):
         commands.add("Run", "new_seed", "New seed", self._new_seed, "R")
 
     def ask(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", "", OPEN_FILTER)
-        if name:
-            self.open(name)
+        if path := ask_what_to_open(self._window, "Open", OPEN_FILTER):
+            self.open(path)
 
     def open(self, name: str | Path) -> bool:
         """A path or a bundled name. If it cannot be opened, the run that is open stays. A table is previewed first."""

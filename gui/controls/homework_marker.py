@@ -13,7 +13,7 @@ from gui import widgets
 from gui.controls.commands import Commands
 from gui.controls.sliced_work import SlicedWork
 from gui.widgets.banner import Banner
-from gui.widgets.save_dialog import ask_where_to_save, may_replace
+from gui.widgets.file_dialogs import ask_where_to_save, may_replace
 from simulation import InputError
 from simulation.scenario import pairings_of
 from simulation.teaching.lesson import Lesson, load_lesson

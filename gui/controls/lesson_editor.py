@@ -19,8 +19,8 @@ from gui.controls.lesson_reload import LessonReload
 from gui.panels.left_column import LeftColumn
 from gui.state.modes import Mode
 from gui.state.view_state import ViewState
+from gui.widgets.file_dialogs import ask_where_to_save
 from gui.widgets.message_strip import Offer
-from gui.widgets.save_dialog import ask_where_to_save
 from simulation import InputError
 from simulation.files.disk import stamp_of
 from simulation.teaching.drafting.draft import ChangedOnDisk, Draft

@@ -12,7 +12,7 @@ from gui.controls.document import Document
 from gui.controls.lesson_editor import LessonEditor
 from gui.controls.lesson_mode import LessonMode
 from gui.controls.sliced_work import SlicedWork
-from gui.widgets.save_dialog import ask_where_to_save
+from gui.widgets.file_dialogs import ask_where_to_save
 from simulation import InputError
 from simulation.scenario import pairings_of
 from simulation.teaching.lesson import Lesson

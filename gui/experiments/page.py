@@ -23,7 +23,7 @@ from gui.theme.look import Look
 from gui.thread.compiler import Compiler
 from gui.thread.stuck import STUCK_SECONDS, abandon
 from gui.widgets.failures import explain
-from gui.widgets.save_dialog import ask_where_to_save
+from gui.widgets.file_dialogs import ask_where_to_save
 from gui.widgets.sideways_area import SidewaysArea
 from simulation import InputError, Scenario
 from simulation.core.work import Work

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gui import widgets
 from gui.panels.line_form import USUAL_SWITCH
 from gui.widgets.fields import Form, mark_wrong
+from gui.widgets.file_dialogs import ask_what_to_open
 from resources import bundled
 from simulation import InputError
 from simulation.core.key_names import native
@@ -125,9 +126,8 @@ class ActionsForm(QWidget):
         chosen = self.source.currentData()
         if chosen == FILE:
             widgets.choose(self.source, self._chosen)
-            name, _ = QFileDialog.getOpenFileName(self, "Open rewards", "", FILE_FILTER)
-            if name:
-                self.table_offered.emit(Path(name))
+            if path := ask_what_to_open(self, "Open rewards", FILE_FILTER):
+                self.table_offered.emit(path)
         elif chosen != self._chosen:
             if chosen == self._loaded_as and chosen != TYPED:
                 self.load(self._loaded)

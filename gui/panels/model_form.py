@@ -1,11 +1,12 @@
 """Setup for the environment's model: a menu, where the problem has several, and the declared parameters."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from gui import widgets
 from gui.panels.actions_form import TABLE_PATTERNS
 from gui.widgets.fields import Form
+from gui.widgets.file_dialogs import ask_what_to_open
 from simulation.core.parameters import Values
 from simulation.environments import MODELS
 from simulation.environments.declaration import STEADY, Model
@@ -51,9 +52,8 @@ class ModelForm(QWidget):
 
     def _choose_file(self) -> None:
         parameter = next(each for each in self.model.parameters if each.reads_tables)
-        name, _ = QFileDialog.getOpenFileName(self, f"Open {parameter.label.lower()}", "", f"Tables ({TABLE_PATTERNS})")
-        if name:
-            self.form.set_values({**self.form.values(), parameter.name: name})
+        if path := ask_what_to_open(self, f"Open {parameter.label.lower()}", f"Tables ({TABLE_PATTERNS})"):
+            self.form.set_values({**self.form.values(), parameter.name: str(path)})
             self.edited.emit()
 
     def table(self) -> Values:

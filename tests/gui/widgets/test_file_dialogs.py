@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from gui.controls.document import FILTER
-from gui.widgets.save_dialog import ask_where_to_save
+from gui.widgets.file_dialogs import ask_what_to_open, ask_where_to_save
 
 Button = QMessageBox.StandardButton
 PNG = "PNG picture (*.png)"
@@ -52,3 +52,11 @@ def test_the_question_about_overwriting_is_about_the_final_name(ask, tmp_path):
     assert path == tmp_path / "p0.7.png" and "p0.8.png already exists" in question
     assert ask(PNG, "p0.8")[0] is None
     assert ask(PNG, "p0.8", reply=Button.Yes)[0] == tmp_path / "p0.8.png"
+
+
+def test_a_dialog_starts_where_the_last_one_ended(ask, tmp_path, monkeypatch):
+    (folder := tmp_path / "course").mkdir()
+    ask(PNG, str(folder / "view"))
+    starts = []
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *given: starts.append(given[2]) or ("", ""))
+    assert ask_what_to_open(None, "Open", FILTER) is None and starts == [str(folder)]
