@@ -23,10 +23,12 @@ from gui.export.on_stage import CalloutRule, OnStage
 from gui.panels.workbench import Workbench
 from gui.state.modes import Mode
 from gui.state.view_state import FrontPage, ViewState
+from gui.thread.compiler import FOR_PICTURES
 from gui.widgets.banner import NEWS, TROUBLE
 from gui.widgets.failures import explain
 from gui.widgets.file_dialogs import ask_where_to_save
 from simulation.debugger.snapshot import Frame
+from simulation.scenario import pairings_of
 
 if TYPE_CHECKING:
     from gui.experiments.page import ExperimentsPage
@@ -52,7 +54,7 @@ class Exporter(QObject):
         self._page_switch = page_switch
         self._lesson_mode = lesson_mode
         self.bench = bench
-        self.work = SlicedWork(bench, bench.banner, "Exporting…", "Not exported.")
+        self.work = SlicedWork(bench, bench.banner, "Exporting…", "Not exported.", *FOR_PICTURES)
         self._warning_on_opening = ""
         """An export replays the run on screen faithfully, so it would not notice that this is not the saved one."""
         document.simulator.opening.connect(lambda: self._note_warning(""))
@@ -132,7 +134,8 @@ class Exporter(QObject):
         dialog.deleteLater()
 
     def start(self, job: "ExportJob") -> None:
-        self.work.start(job.run(), partial(self._announce, job.path, self._warning_on_opening))
+        announce = partial(self._announce, job.path, self._warning_on_opening)
+        self.work.start(job.run(), announce, pairings_of([job.recording.scenario]))
 
     def cancel(self) -> None:
         self.work.cancel()

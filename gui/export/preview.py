@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from gui.export.job import ExportJob
 from gui.export.stills import to_image
+from gui.thread.compiler import FOR_PICTURES, Compiler
 from gui.widgets.failures import explain
 from simulation.core.work import Work
 from simulation.debugger.frame_maker import FrameMaker
+from simulation.scenario import pairings_of
 
 SIZE = QSize(512, 288)
 
@@ -25,12 +27,19 @@ class Preview(QLabel):
         self._replayed: tuple[int | None, FrameMaker] | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._continue)
+        self._compiler = Compiler(self, *FOR_PICTURES)
+        self._compiler.failed.connect(lambda message, details: self.show_words(message))
 
     def show_job(self, job: ExportJob) -> None:
         """Of a film, the last picture. All jobs must be of one recording."""
         self.stop()
         self.image = None
         self._work = self._draw(job)
+        self.setText("Compiling, the first time only…")
+        self._compiler.prepare(pairings_of([job.recording.scenario]), self._begin)
+
+    def _begin(self) -> None:
+        self.clear()
         self._timer.start()
 
     def show_words(self, text: str) -> None:
@@ -39,6 +48,7 @@ class Preview(QLabel):
         self.setText(text)
 
     def stop(self) -> None:
+        self._compiler.stop()
         self._timer.stop()
         if self._work:
             self._work.close()

@@ -9,6 +9,8 @@ from gui.thread.child import ChildProcess
 from simulation import warmup
 from simulation.engine.linking import Pairing
 
+FOR_PICTURES = ("window", "crowd")
+
 
 class Compiler(QObject):
     waiting = Signal(str)
