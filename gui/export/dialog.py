@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 from gui import widgets
 from gui.export.figure import parts_of
 from gui.export.films import WRITERS as FILMS
+from gui.export.films import require_writer
 from gui.export.job import RANGES, ExportJob, parse_size
 from gui.export.preview import Preview
 from gui.plots.series import KINDS
@@ -101,6 +102,7 @@ class ExportDialog(QDialog):
         """None if a field is wrong, which it then shows."""
         suffix = self.format.currentData()
         try:
+            require_writer(suffix)
             values = check_table(self.form.values(), FIELDS, "")
             size = parse_size(values["size"])
         except InputError as error:

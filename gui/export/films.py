@@ -38,10 +38,14 @@ Pictures = Iterator[tuple[float, np.ndarray | None]]
 """The share that is done, with a picture; or without, while the run is on its way to the next one."""
 
 
+def require_writer(suffix: str) -> None:
+    if suffix.lower() == ".mp4" and not importlib.util.find_spec("av"):
+        raise missing_extra("MP4", "video")
+
+
 def frame_count(figure: Figure, path: Path, ticks: int, speed: float) -> int:
     """Refuses what cannot be made, before any work is done."""
-    if path.suffix.lower() == ".mp4" and not importlib.util.find_spec("av"):
-        raise missing_extra("MP4", "video")
+    require_writer(path.suffix)
     most = LONGEST_SECONDS * FRAMES_A_SECOND
     if path.suffix.lower() == ".gif":
         most = min(most, MOST_GIF_PIXELS // (figure.size.width() * figure.size.height()))
