@@ -14,10 +14,11 @@ from simulation.core.tree import position
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.snapshot import Frame, Snapshot
 from simulation.debugger.study import ONLY_WHAT_HAPPENED
+from simulation.problems.line import TARGET
 
 MOST_LISTED = 200
-TARGET_DIGITS = 8
-"""Enough to tell the leaves of the deepest tree apart. A drifting target has more than a field can show."""
+TARGET_LEVEL = 20
+"""The target has enough digits to tell the leaves of the deepest tree apart. A drifting target has more than a field can show."""
 HINT = "Change the run from this moment on."
 
 
@@ -83,15 +84,19 @@ class WhatIfPanel(QWidget):
         if not old or listed != self._listed:
             self._listed = listed
             self.list.clear()
-            for each in listed[-MOST_LISTED:]:
-                self.list.addItem(f"{frame.unit} {each.at:,}: {each.describe(problem)}")
+            with lane.scenario.axis.in_force():
+                for each in listed[-MOST_LISTED:]:
+                    self.list.addItem(f"{frame.unit} {each.at:,}: {each.describe(problem)}")
             self.list.scrollToBottom()
 
     def _truth_on_offer(self, lane: Snapshot) -> dict[Parameter, float]:
         """The target, or the reward of the selected action."""
         parameter = lane.scenario.problem.truth_parameter
         if not lane.scenario.problem.count:
-            return {parameter: round(lane.truth.target, TARGET_DIGITS)}
+            axis = lane.scenario.axis
+            label = f"{parameter.label} ({axis.unit})" if axis.unit else parameter.label
+            in_units = replace(parameter, label=label, low=axis.low, high=axis.high)
+            return {in_units: float(axis.number(lane.truth.target, TARGET_LEVEL))}
         if self._state.selection >> lane.scenario.depth and "truth" in (found := lane.at(self._state.selection)):
             return {replace(parameter, label=f"Action {position(self._state.selection)}"): float(found["truth"])}
         return {}
@@ -109,6 +114,8 @@ class WhatIfPanel(QWidget):
             for parameter in self._parameters:
                 value = parameter.check(typed.get(parameter.name, ""))
                 if value != self._values[parameter.name] and self._frame:
+                    if parameter.name == TARGET.name:
+                        value = float(self._frame.scenario.axis.share_of(value))
                     self.asked.emit(parameter.name, value, self._index_of(parameter, self._frame), False)
         except InputError as refused:
             error = refused

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from simulation.core.axis import axis_in_force
 from simulation.core.errors import InputError
 from simulation.core.notation import interval, letter, point_text, side, subscript, whereabouts
 from simulation.core.notes import Note
@@ -127,7 +128,8 @@ class Line(Problem):
         return f"you answered {self.answer_words[answer]} to query {query + 1:,}"
 
     def say_truth_change(self, index: int, value: float) -> str:
-        return f"target set to {value:g}"
+        axis = axis_in_force()
+        return "target set to " + axis.with_unit(f"{axis.value_at(value):g}")
 
     def say_step(self, sample: Sample) -> str:
         at_level = level(sample.node)

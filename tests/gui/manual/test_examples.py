@@ -16,3 +16,15 @@ def test_a_new_target_replaces_only_the_one_in_use(ui):
         ui.settle()
         targets.append(ui.frame.lane.truth.target)
     assert targets == [0.3, 0.8, 0.3, 0.8]
+
+
+def test_what_if_takes_the_target_in_the_pictures_units(ui):
+    view = {"unit": "m", "between": [200, 1800]}
+    ui.open(Scenario.parse({"environment": {"p": 0.8, "target": 0.25}, "learner": {"name": "hssl"}, "view": view}))
+    panel = ui.bench.side.what_if
+    panel.show_frame(ui.frame)
+    assert panel.form.fields["target"].text() == "600"
+    ui.type_into(panel.form.fields["target"], "1400")
+    ui.settle()
+    panel.show_frame(ui.frame)
+    assert ui.frame.lane.truth.target == 0.75 and panel.list.item(0).text().endswith("target set to 1400 m")
