@@ -1,5 +1,6 @@
 """The outlook, as a curve over the timeline."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -62,7 +63,7 @@ def write_key(sheet: Sheet, key: Box, outlook: Outlook, now: int) -> None:
     low, high = point.interval
     title = f"Outlook {'' if point.moment == now else '≈ '}{whole_percent(point.chance)}"
     exactness = "(exact)" if point.moment == now else ""
-    sureness = f"({low:.0%} to {high:.0%})" if point.seeds else exactness
+    sureness = f"({math.floor(100 * low)}% to {min(math.ceil(100 * high), 100)}%)" if point.seeds else exactness
     sheet.write(Label(Meaning.WORDS, title, theme.weight, 11, True), key.left, key.top + 8, LEFT)
     after_title = key.left + sheet.width_of(title, 11, True) + 5
     sheet.write(Label(Meaning.WORDS, sureness, theme.muted, 10), after_title, key.top + 8, LEFT)
