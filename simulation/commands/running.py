@@ -28,7 +28,7 @@ LINES = {
     "estimate_mean": "estimate     {}",
     "error_mean": "mean error   {}",
     "recovery_mean": "recovery     {} queries after a switch",
-    "recovered": "recovered    after {} of the switches; the others count their whole era",
+    "recovered": "recovered    after {} of the switches; the others count all the time until the next",
     "era_accuracy": "eras         {} ended right",
 }
 

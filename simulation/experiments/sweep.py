@@ -82,7 +82,10 @@ class Sweep:
         if not rate:
             return "none to tune"
         text = f"{rate.symbol or rate.name} = {ensemble.scenario.values[rate.name]:.10g}"
-        return f"{text} (untuned)" if ensemble in self.out_of_reach else text
+        if ensemble in self.out_of_reach:
+            return f"{text} (untuned)"
+        reached = MEASURES["accuracy"].estimate(ensemble) if ensemble.finished else None
+        return f"{text} (falls short)" if reached and reached.high < self.accuracy else text
 
     def caption(self, measures: Sequence[Measure]) -> str:
         first = self.rows[0][0]
@@ -104,7 +107,7 @@ class Sweep:
         if "regret_mean" in keys and any(may_stop) and len(may_stop) > 1:
             sentences.append("Regret is summed until a run stops.")
         if "recovery_mean" in keys:
-            sentences.append("A switch without recovery counts its whole era.")
+            sentences.append("A switch without recovery counts all the time until the next.")
         return " ".join(sentences)
 
 

@@ -16,7 +16,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from main import main
-from simulation import InputError, load, sweep, tune
+from simulation import InputError, Lab, load, sweep, tune
 from simulation.core.parameters import Parameter
 from simulation.experiments.figures import write_figure
 from simulation.experiments.plots import sweep_charts
@@ -182,3 +182,10 @@ def test_the_latex_compiles_without_packages(awkward, tmp_path):
     (tmp_path / "paper.tex").write_text(r"\documentclass{article}\begin{document}\input{table}\end{document}")
     subprocess.run(["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, check=True, capture_output=True, timeout=60)
     assert "input" in PdfReader(tmp_path / "paper.pdf").pages[0].extract_text()
+
+
+def test_a_tuned_rate_that_misses_its_goal_on_fresh_seeds_is_marked():
+    grid = sweep(Lab(1), load("hdpa-too-fast"), {}, 200)
+    [[measured]] = grid.rows
+    assert replace(grid, accuracy=0.99).describe_rate(measured) == "Δ = 0.02 (falls short)"
+    assert replace(grid, accuracy=0.6).describe_rate(measured) == "Δ = 0.02"
