@@ -18,7 +18,7 @@ from simulation.problems.line import TARGET
 
 MOST_LISTED = 200
 TARGET_LEVEL = 20
-"""The target has enough digits to tell the leaves of the deepest tree apart. A drifting target has more than a field can show."""
+"""The target gets the digits that the deepest tree needs. A drifting one has more than a field can show."""
 HINT = "Change the run from this moment on."
 
 

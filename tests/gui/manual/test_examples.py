@@ -23,7 +23,7 @@ def test_what_if_takes_the_target_in_the_pictures_units(ui):
     ui.open(Scenario.parse({"environment": {"p": 0.8, "target": 0.25}, "learner": {"name": "hssl"}, "view": view}))
     panel = ui.bench.side.what_if
     panel.show_frame(ui.frame)
-    assert panel.form.fields["target"].text() == "600"
+    assert float(panel.form.fields["target"].text()) == 600
     ui.type_into(panel.form.fields["target"], "1400")
     ui.settle()
     panel.show_frame(ui.frame)
