@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from simulation.core.work import Work
 from simulation.debugger.crowds.others import Job
+from simulation.engine.kernels import Policy, policy
 
 REST_IN_A_HURRY = 19
 """While the run is going too fast to be followed, the thread rests this many times as long as it works."""
@@ -41,6 +42,7 @@ class Background:
         self._thread.join(LONGEST_REST)
 
     def _serve(self) -> None:
+        policy.set(Policy.ELSEWHERE)
         under_way: dict[tuple[str, int], tuple[Job, Work[None]]] = {}
         while not self._is_closed:
             with self._changed:

@@ -136,6 +136,7 @@ class Simulator(QObject):
             if self._has_crowd:
                 self._crowd_compiler.prepare(self._pairings, lambda: self._start_background(serial))
 
+        self._send(lambda worker: worker.start_background(serial, is_compiled=False))
         self.compiler.prepare(self._pairings, compile_crowd)
 
     def _set_policy(self, policy: Policy) -> None:
@@ -236,7 +237,7 @@ class Simulator(QObject):
             then(result)
 
     def _start_background(self, serial: int) -> None:
-        self._send(lambda worker: worker.start_background(serial))
+        self._send(lambda worker: worker.start_background(serial, is_compiled=True))
         self.crowd_compiled.emit()
 
     def frame_drawn(self) -> None:

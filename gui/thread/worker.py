@@ -79,6 +79,7 @@ class Worker(QObject):
         self.with_before = False
         self._nodes = Nodes.CROWD
         self._background: Background | None = None
+        self._takes_all_jobs = False
         self.play_requests = 0
         """How many times the window has said to play or pause."""
         self.busy_since = math.inf
@@ -139,10 +140,11 @@ class Worker(QObject):
         self._change_session(recording.session(self._courier.log))
         self.add(Task(recording.resume, "Replaying", then))
 
-    def start_background(self, serial: int) -> None:
-        """Once the loops for other seeds are compiled."""
-        if self._frame_maker and serial == self._serial and not self._background:
-            self._background = Background(self._others_advanced.emit, self._report)
+    def start_background(self, serial: int, is_compiled: bool) -> None:
+        """Until the loops for other seeds are compiled, it gets only light jobs."""
+        if self._frame_maker and serial == self._serial:
+            self._background = self._background or Background(self._others_advanced.emit, self._report)
+            self._takes_all_jobs = is_compiled
             self._hand_over_jobs()
 
     def _report(self, error: Exception) -> None:
@@ -151,7 +153,8 @@ class Worker(QObject):
     def _hand_over_jobs(self) -> None:
         if self._background and self._frame_maker:
             is_hurried = bool(self._direction) and self.speed > HURRIED_ABOVE
-            self._background.want(self._frame_maker.others.jobs, is_hurried)
+            jobs = [job for job in self._frame_maker.others.jobs if self._takes_all_jobs or job.is_light]
+            self._background.want(jobs, is_hurried)
 
     @Slot()
     def _catch_up(self) -> None:

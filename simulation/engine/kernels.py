@@ -95,7 +95,7 @@ class Kernel:
         now = policy.get()
         if now is Policy.AT_ONCE or (Kernel.has_numba_started and self._finds_cached()):
             return 0
-        if now is Policy.ELSEWHERE:
+        if now is Policy.ELSEWHERE and not self._finds_cached():
             return COMPILING_SECONDS
         return (WORTH_STARTING_NUMBA if self._finds_cached() else WORTH_COMPILING) - self._plain_seconds
 

@@ -16,7 +16,10 @@ from simulation.debugger.crowds.walkers import Crowd, has_crowd
 from simulation.debugger.ledger import Changes
 from simulation.debugger.session import Session
 from simulation.engine.machine import NEVER
+from simulation.scenario import Scenario
 
+LIGHT_DEPTH = 6
+LIGHT_MOMENTS = 256
 LEAD = 0.75
 """The crowd is worked out this much of a stretch ahead and behind, so that playing finds it ready."""
 
@@ -55,6 +58,15 @@ class Job(NamedTuple):
     start: Callable[[], Work[None]]
     moment: int = 0
     """A job is given up when a newer one on its topic lies well before it."""
+    is_light: bool = False
+    """Whether plain Python does it in a moment."""
+
+
+def _is_light(solo: Scenario, moment: int) -> bool:
+    """Of its crowd: an exact one in a small tree, early in the run."""
+    is_exact = solo.learner.markov and not solo.environment.model.move
+    is_small = solo.depth <= LIGHT_DEPTH and solo.values.get("votes", 1) == 1
+    return is_exact and is_small and moment <= LIGHT_MOMENTS
 
 
 class Others:
@@ -110,7 +122,8 @@ class Others:
             return lane not in self._failed and not crowd.knows(at, changes) and not crowd.is_too_far(at, changes)
 
         def job(at: int) -> Job:
-            return Job(("crowd", lane), partial(self._fill, lane, at, changes), at)
+            start = partial(self._fill, lane, at, changes)
+            return Job(("crowd", lane), start, at, _is_light(self._solos[lane], at))
 
         if moment and lacks(moment):
             self._need(job(moment))

@@ -11,6 +11,7 @@ import simulation
 from gui.plots.band import edges_of
 from gui.plots.series import KINDS
 from gui.stage.facts import own_value_name, value_name
+from gui.thread.compiler import Compiler
 from main import main
 from simulation.debugger.crowds.others import Nodes, Shown
 from simulation.debugger.frame_maker import FrameMaker
@@ -81,3 +82,10 @@ def test_the_band_holds_four_fifths_of_fresh_seeds():
 def test_the_name_says_what_the_numbers_are_and_the_history_keeps_its_own(shown, name):
     lane = replace(FrameMaker(Session(on_line("hssl-jumps", depth=4))).take().lane, on_nodes=shown)
     assert (value_name(lane), own_value_name(lane)) == (name, "share of time")
+
+
+def test_a_small_exact_crowd_does_not_wait_for_the_compiler(ui, monkeypatch):
+    monkeypatch.setattr(Compiler, "prepare", lambda *_: None)
+    ui.open("hssl-small", 1)
+    ui.wait(lambda: ui.frame.lane.on_nodes.kind is Nodes.CROWD)
+    assert not ui.frame.lane.whole_band
