@@ -161,7 +161,7 @@ LEARNER = Learner(
     probability_label="share of trials",
     details=flat.details,
     pseudocode=(
-        "by a coin, take the leader, or the action with the least evidence Z against it + ln of its trials",
+        "toss a coin: the leader, or the rival with the least Z + ln(trials), where Z is the evidence against it",
         "try it (at first: each action once)",
         "its estimate d ← rewards / trials",
         "the best estimate leads",
