@@ -17,7 +17,7 @@ LABELS = {
     "failures": "Failures",
     "percent": "A plain 1 means",
 }
-SCALES = {"what the heading says": None, "100%": False, "1%": True}
+SCALES = {"as headed": None, "100%": False, "1%": True}
 MOST_COLUMNS = 200
 
 
