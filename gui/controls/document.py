@@ -214,6 +214,13 @@ class Document(QObject):
                 self._is_edited = False
             self.remember(path)
 
+    def save_earlier(self, recording: Recording) -> None:
+        """A run that is no longer the open one."""
+        path = ask_where_to_save(self._window, "Save that run", "run.toml", FILTER)
+        if path and self._write(recording.save, path):
+            self.remember(path)
+            self.banner.announce(f"Saved {path.name}.")
+
     def save_copy(self, original: Path, title: str, filters: str) -> Path | None:
         """Of a bundled file, for the user to edit."""
 

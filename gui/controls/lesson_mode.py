@@ -121,8 +121,14 @@ class LessonMode(QObject):
         return True
 
     def turn(self, pages: int) -> None:
-        if self.lesson and 0 <= self.index + pages < len(self.lesson.pages):
-            self.open(self.lesson, self.index + pages)
+        if not (self.lesson and 0 <= self.index + pages < len(self.lesson.pages)):
+            return
+        left = self.document.recording
+        episode = self.page.episode
+        is_a_trial = episode and left.interventions not in ((), episode.interventions)
+        if self.open(self.lesson, self.index + pages) and pages and is_a_trial:
+            offer = ("Save that run…", partial(self.document.save_earlier, left))
+            self.document.banner.announce("Your What ifs stay behind with that page.", offers=[offer])
 
     def _set_up(self, page: Page) -> None:
         assert self.lesson

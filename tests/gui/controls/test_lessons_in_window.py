@@ -3,12 +3,13 @@
 import threading
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QPushButton
 
 from gui.state.modes import Mode
 from gui.state.view_state import FrontPage
 from simulation.core.work import finish
 from simulation.debugger.crowds.others import Nodes
+from simulation.debugger.recording import load_recording
 from simulation.teaching.course import work_out
 from simulation.teaching.lesson import Lesson
 from tests.gui.driver import warm
@@ -92,6 +93,18 @@ def test_a_slider_or_a_new_seed_stays_in_the_lesson_with_a_way_back_and_no_quest
     ui.settle()
     assert (ui.frame.scenario.seed, ui.frame.now, len(ui.frame.interventions)) == (5, 2, 1)
     assert not panel.way_back.isVisible() and ui.questions == 0
+
+
+def test_what_ifs_can_still_be_saved_after_the_page_is_turned(ui, monkeypatch, tmp_path):
+    monkeypatch.setattr("gui.controls.document.ask_where_to_save", lambda *_: tmp_path / "trial.toml")
+    ui.open_lesson(EVERY_KIND, CHANGED)
+    ui.lesson_panel.sliders.rows[0].slider.setValue(60)
+    ui.settle()
+    ui.press("PgDown")
+    (save,) = [each for each in ui.window.findChildren(QPushButton) if each.text() == "Save that run…"]
+    assert save.isVisible() and ui.questions == 0
+    save.click()
+    assert load_recording(tmp_path / "trial.toml").interventions[-1].value == 0.6
 
 
 def test_a_bookmark_made_in_a_lesson_is_not_dropped_unasked(ui):
