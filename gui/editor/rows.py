@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from gui import widgets
 from gui.widgets.fields import APPLIES_AT_ONCE, mark_wrong
+from gui.widgets.keys import modifiers_but
 from simulation.core.parameters import Parameter
 from simulation.core.typed_numbers import number_text, typed_number
 from simulation.teaching.drafting.source import Keys
@@ -209,7 +210,7 @@ class Rows(QWidget):
             event.ignore()  # the draft has one history, which the window's commands go through
             return True
         is_its_own = event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Up, Qt.Key.Key_Down) or event.text().isalnum()
-        is_plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+        is_plain = not modifiers_but(event, Qt.KeyboardModifier.ShiftModifier)
         if event.type() == QEvent.Type.ShortcutOverride and is_its_own and is_plain:
             event.accept()
             return True

@@ -31,8 +31,13 @@ def with_stand_ins(keys: Sequence[str]) -> list[str]:
     return [*stand_ins, *keys]
 
 
+def modifiers_but(event: QKeyEvent, ignored: Qt.KeyboardModifier) -> Qt.KeyboardModifier:
+    """On Windows, PySide's ~ of a modifier loses all those above it."""
+    return (event.modifiers() | ignored) ^ ignored
+
+
 def is_one_of(event: QKeyEvent, *keys: str) -> bool:
-    modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+    modifiers = modifiers_but(event, Qt.KeyboardModifier.KeypadModifier)
     pressed = QKeySequence(QKeyCombination(modifiers, Qt.Key(event.key())))
     return any(pressed == QKeySequence(key) for key in with_stand_ins(keys))
 
