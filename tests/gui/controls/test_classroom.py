@@ -25,6 +25,7 @@ def test_a_race_shares_one_clock_and_keeps_a_score(ui):
     assert scores == [
         f"{place}: {run.step:,} queries, action 3 ✓" for place, run in zip(("1st", "2nd"), alone, strict=True)
     ]
+    ui.settle()  # the plots may not have had their turn
     assert all(ui.count(ui.bench.plots.plots[0], LIGHT.lane(index)) > 40 for index in (0, 1))
     ui.press("Left")
     assert standings.score(ui.frame, ui.frame.lanes[1]) == "not converged yet"
