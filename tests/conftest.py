@@ -15,6 +15,8 @@ from simulation.files.disk import cache_folder
 from simulation.learners import LEARNERS
 from tests import browser, fonts
 
+MOST_USED = ("hdpa", "hcpa", "hssl", "hssl-jumps", "la-hssl", "spl")
+
 gc.set_threshold(100_000)  # as in the program
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process would compile all our source again
 os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder()))  # each test has its own TREEWALK_CACHE
@@ -31,8 +33,13 @@ def compiled_once():
     """Parallel test processes share the compiling between them, instead of each doing all of it."""
     start_numba()  # so that whatever is compiled is used
     if worker := os.environ.get("PYTEST_XDIST_WORKER"):
+        needed = [
+            *product([LEARNERS[name] for name in MOST_USED], ("crowd", "experiments")),
+            *product(LEARNERS.values(), ["window"]),
+        ]
+        needed.sort(key=lambda each: each[1])
         share = slice(int(worker.removeprefix("gw")), None, int(os.environ["PYTEST_XDIST_WORKER_COUNT"]))
-        for learner, purpose in product(list(LEARNERS.values())[share], warmup.PURPOSES):
+        for learner, purpose in needed[share]:
             if not warmup.is_warm(Pairing.named(learner), purpose):
                 warmup.warm(Pairing.named(learner), purpose)
 
