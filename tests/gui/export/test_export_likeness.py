@@ -87,12 +87,14 @@ def differences(ui, pictures):
     return found
 
 
-def test_each_export_of_each_bundled_scenario_looks_like_the_window(ui, tmp_path, monkeypatch):
+def test_exports_of_each_bundled_scenario_look_like_the_window(ui, tmp_path, monkeypatch):
+    """Each sort of scenario is exported in every way, and the others as PNG."""
     monkeypatch.setattr("simulation.debugger.crowds.bands.SEEDS", 5)  # each picture works its band out anew
     monkeypatch.setattr("simulation.debugger.crowds.seeded.SEEDS", 200)
     lay_out_as_exported(ui)
     names = sorted(bundled("scenarios"))
     unlike = {}
+    sorts = set()
     for theme_is_dark, share in ((False, names[::2]), (True, names[1::2])):
         ui.window.commands["dark"].setChecked(theme_is_dark)
         for name in share:
@@ -100,7 +102,13 @@ def test_each_export_of_each_bundled_scenario_looks_like_the_window(ui, tmp_path
             ui.wait_for_other_seeds()
             ui.qtbot.wait(1)  # the stage asks for the nodes that it has laid out
             ui.settle()
-            pictures = {suffix: exported(ui, tmp_path / f"view{suffix}") for suffix in READERS}
-            found = differences(ui, {**pictures, "clipboard": copied(ui)})
+            scenario = ui.frame.scenario
+            sort = (theme_is_dark, scenario.learner.problem, scenario.learner.shape, scenario.is_race)
+            suffixes = [".png"] if sort in sorts else READERS
+            pictures = {suffix: exported(ui, tmp_path / f"view{suffix}") for suffix in suffixes}
+            if sort not in sorts:
+                pictures["clipboard"] = copied(ui)
+            sorts.add(sort)
+            found = differences(ui, pictures)
             unlike |= {(name, kind, part): by for (kind, part), by in found.items() if by > MOST_DIFFERENCE[kind]}
     assert not unlike

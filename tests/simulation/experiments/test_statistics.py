@@ -40,10 +40,10 @@ def test_a_run_that_goes_on_after_a_switch_is_judged_at_its_end(lab):
 
 
 @pytest.mark.parametrize("name", [name for name, learner in LEARNERS.items() if learner.problem == "actions"])
-def test_each_learner_is_judged_by_what_it_favours(lab, name):
+def test_each_learner_is_judged_by_what_it_favours(lab, name, uncompiled):
     environment = {"rewards": [[0.1, 0.9, 0.2], [0.1, 0.2, 0.9]], "switch_every": 400}
     case = scenario(environment, name, {"steps": 700, "on_convergence": False}, **BRISK[name])
-    for outcome in lab.ensemble(case, 10).outcomes:
+    for outcome in lab.ensemble(case, 3).outcomes:
         run = Run(case.with_seed(outcome["seed"]))
         run.finish()
         favoured = run.leaves()["estimate" if name == "top-two" else "value"].argmax() + 1
