@@ -91,17 +91,21 @@ class Monkey:
     def point(self):
         bench = self.window.bench
         widget = self.random.choice([bench.stage] * 3 + [bench.timeline, bench.plots.plots[0]])
-        start, end = (
-            QPoint(self.random.randrange(widget.width()), self.random.randrange(widget.height())) for _ in "ab"
-        )
+        start = self._place_in(widget)
+        end = self._place_in(widget)
         QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
         end = self.random.choice((start, end))
         QTest.mouseMove(widget, end)
         QTest.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=end)
 
+    def _place_in(self, widget):
+        """One that is hidden may have no size."""
+        assert not (widget.isVisible() and widget.size().isEmpty()), (widget, widget.size(), self.window.size())
+        return QPoint(self.random.randrange(widget.width() or 1), self.random.randrange(widget.height() or 1))
+
     def touch(self):
         stage = self.window.bench.stage
-        at = QPointF(self.random.randrange(stage.width()), self.random.randrange(stage.height()))
+        at = QPointF(self._place_in(stage))
         way = self.random.choice((-1, 1))
         gestures = (pinch(0.05 * way, 12, at), swipe(8 * way, 1, 20, at), swipe(0, 8 * way, 20, at))
         for event in self.random.choice(gestures):
