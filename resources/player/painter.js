@@ -91,9 +91,10 @@ function takeUp(context, pen) {
  * @param {Album} album
  * @param {number} picture
  * @param {number} width How wide it is on the screen.
+ * @param {number} density The canvas's pixels to one of the page's.
  */
-export function paint(canvas, album, picture, width) {
-  const scale = (width * devicePixelRatio) / album.width;
+export function paint(canvas, album, picture, width, density = devicePixelRatio) {
+  const scale = (width * density) / album.width;
   const across = Math.round(album.width * scale);
   const down = Math.round(album.height * scale);
   if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });

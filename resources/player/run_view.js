@@ -9,6 +9,8 @@ import { setUpRules, showRules } from "./rules.js";
 import { Transport } from "./transport.js";
 
 const NARROW = "(max-width: 620px)";
+// A slow phone cannot fill all its pixels 30 times a second. At rest the picture is sharp again.
+const DENSITY_IN_MOTION = 1.5;
 
 export class RunView {
   /** @type {{ run: Run, reel: Reel, film: Film } | null} */
@@ -20,6 +22,7 @@ export class RunView {
   #width = 0;
   #shot = -1;
   #picture = -1;
+  #density = 0;
   #plots = new Plots();
   #inspector = new Inspector((key) => this.#pick(key));
   transport = new Transport((progress) => this.#show(progress));
@@ -121,7 +124,9 @@ export class RunView {
     const { pictures } = film.shots[at];
     const picture = pictures[Math.floor(progress * (pictures.length - 1))];
     const stage = /** @type {HTMLCanvasElement} */ (byId("stage"));
-    if (picture !== this.#picture) paint(stage, film.album, picture, this.#width);
+    const density = Math.min(devicePixelRatio, this.transport.isPlaying ? DENSITY_IN_MOTION : Infinity);
+    if (picture !== this.#picture || density !== this.#density) paint(stage, film.album, picture, this.#width, density);
+    this.#density = density;
     this.#picture = picture;
     if (at === this.#shot) return;
     this.#shot = at;
