@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from simulation.core.parameters import count
+from simulation.engine.linking import Pairing
 from simulation.experiments import cluster
 from simulation.experiments.batches import Batch, compile_for, least_steps
 from simulation.experiments.ensemble import Ensemble
@@ -97,6 +98,7 @@ class Lab:
         self._running: dict[Future[Batch], _Queue] = {}
         self._resources = ExitStack()
         self._entered = 0
+        self._compiled: set[Pairing] = set()
 
     def __enter__(self) -> Self:
         if not self._entered:
@@ -157,8 +159,10 @@ class Lab:
         """Do the runs that these ensembles lack. `check` may stop that by raising an error."""
         with self:
             if not self._cluster and not _may_need_no_compiler(ensembles):
-                for scenario in {each.scenario.pairing: each.scenario for each in ensembles}.values():
-                    compile_for(scenario)
+                for scenario in (each.scenario for each in ensembles):
+                    if scenario.pairing not in self._compiled:
+                        compile_for(scenario)
+                        self._compiled.add(scenario.pairing)
             queues = [_Queue(ensemble, self._journal) for ensemble in ensembles]
             began = time.perf_counter()
             self._work_off(queues, [observer for observer in (check, self.on_progress) if observer])

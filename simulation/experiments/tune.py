@@ -98,9 +98,10 @@ def tune(
     rate: str | None = None,
 ) -> Tuning:
     parameter = rate_of(scenario, rate)
-    trials = search(lab, scenario, parameter, runs, accuracy, start, on_trial)
-    tuned = scenario.with_values(**{parameter.name: trials[-1].rate})
-    return Tuning(parameter, trials[-1].rate, trials, lab.ensemble(tuned.with_seed(scenario.seed + runs), runs))
+    with lab:  # or it would start its workers anew for each of hundreds of small ensembles
+        trials = search(lab, scenario, parameter, runs, accuracy, start, on_trial)
+        tuned = scenario.with_values(**{parameter.name: trials[-1].rate})
+        return Tuning(parameter, trials[-1].rate, trials, lab.ensemble(tuned.with_seed(scenario.seed + runs), runs))
 
 
 def search(
