@@ -69,7 +69,8 @@ def test_an_mp4_says_what_its_colours_are_and_keeps_them(tmp_path):
         assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 13, 1)
     luma = frame.to_ndarray()[16, 16::32]
     assert luma == pytest.approx(16 + 219 / 255 * inks @ [0.2126, 0.7152, 0.0722], abs=2)
-    as_tagged = frame.to_ndarray(format="rgb24", src_colorspace="itu709")  # PyAV 14 does not read the tag itself
+    # PyAV 14 heeds a colour space only if it is asked to convert it into another.
+    as_tagged = frame.to_ndarray(format="rgb24", src_colorspace="itu709", dst_colorspace="itu601")
     assert as_tagged[16, 16::32].astype(int) == pytest.approx(inks.astype(int), abs=4)
 
 
