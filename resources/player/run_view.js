@@ -11,6 +11,8 @@ import { Transport } from "./transport.js";
 const NARROW = "(max-width: 620px)";
 // A slow phone cannot fill all its pixels 30 times a second. At rest the picture is sharp again.
 const DENSITY_IN_MOTION = 1.5;
+// Nobody reads faster, and laying words out costs as much as drawing the picture.
+const WORDS_STAY_MS = 100;
 
 export class RunView {
   /** @type {{ run: Run, reel: Reel, film: Film } | null} */
@@ -23,6 +25,7 @@ export class RunView {
   #shot = -1;
   #picture = -1;
   #density = 0;
+  #wordedAt = -Infinity;
   #plots = new Plots();
   #inspector = new Inspector((key) => this.#pick(key));
   transport = new Transport((progress) => this.#show(progress));
@@ -129,6 +132,8 @@ export class RunView {
     this.#density = density;
     this.#picture = picture;
     if (at === this.#shot) return;
+    if (this.transport.isPlaying && performance.now() - this.#wordedAt < WORDS_STAY_MS) return;
+    this.#wordedAt = performance.now();
     this.#shot = at;
     const shot = reel.shots[at];
     stage.setAttribute("aria-label", reel.texts[shot.description]);
