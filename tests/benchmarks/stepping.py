@@ -37,7 +37,7 @@ def stepping():
         for actions in (64, 512):
             ours, plain = against_plain(name, actions)
             measured = f"{ours / plain:.2f}x ({ours / 1e6:.1f} M steps/s)"
-            row(f"{name.upper()}, {actions} actions, against a plain transcription", measured, "2x")
+            row(f"One run of {name.upper()}, {actions} actions, against a plain transcription", measured, "2x")
 
 
 def through_the_command(name, actions):
