@@ -3,6 +3,8 @@
 import os
 from unittest.mock import patch
 
+from PySide6.QtWidgets import QMessageBox
+
 from main import main
 from simulation import load
 from tests.benchmarks.window import until, wait, window_on
@@ -79,7 +81,8 @@ def beginning():
 
 
 def editor():
-    with window_on(load("jumps-chase"), (1366, 768)) as window:
+    discard = patch.object(QMessageBox, "question", return_value=QMessageBox.StandardButton.Discard)
+    with discard, window_on(load("jumps-chase"), (1366, 768)) as window:
         window.commands["dark"].setChecked(False)
         window.panel_layout.reset()
         window.commands["show_side"].setChecked(False)
