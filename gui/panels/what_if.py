@@ -9,7 +9,7 @@ from gui import widgets
 from gui.state.view_state import ViewState
 from gui.widgets.fields import Form
 from simulation import InputError
-from simulation.core.parameters import Parameter, Values
+from simulation.core.parameters import MAX_DEPTH, Parameter, Values
 from simulation.core.tree import position
 from simulation.debugger.interventions import Intervention
 from simulation.debugger.snapshot import Frame, Snapshot
@@ -17,8 +17,6 @@ from simulation.debugger.study import ONLY_WHAT_HAPPENED
 from simulation.problems.line import TARGET
 
 MOST_LISTED = 200
-TARGET_LEVEL = 20
-"""The target gets the digits that the deepest tree needs. A drifting one has more than a field can show."""
 HINT = "Change the run from this moment on."
 
 
@@ -96,7 +94,8 @@ class WhatIfPanel(QWidget):
             axis = lane.scenario.axis
             label = f"{parameter.label} ({axis.unit})" if axis.unit else parameter.label
             in_units = replace(parameter, label=label, low=axis.low, high=axis.high)
-            return {in_units: float(axis.number(lane.truth.target, TARGET_LEVEL))}
+            # With the digits that the deepest tree needs. A drifting target has more than a field can show.
+            return {in_units: float(axis.number(lane.truth.target, MAX_DEPTH))}
         if self._state.selection >> lane.scenario.depth and "truth" in (found := lane.at(self._state.selection)):
             return {replace(parameter, label=f"Action {position(self._state.selection)}"): float(found["truth"])}
         return {}
